@@ -1,4 +1,7 @@
-const layers = 'http mcp cli agent web tools resources jobs leads crawler store apify base'.split(' ');
+const layers =
+  'http mcp cli agent web tools resources pipelines sources jobs leads rows geography crawler store apify base'.split(
+    ' ',
+  );
 
 module.exports = {
   forbidden: [

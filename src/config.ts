@@ -6,10 +6,10 @@ import envPaths from 'env-paths';
 import { z } from 'zod';
 import type { ApifyEndpoints } from './apify/api.js';
 import { LeadlineError, messageOf } from './base/errors.js';
+import { nearest } from './base/nearest.js';
 import { isLoopback } from './http/access.js';
 import type { ServerSettings } from './http/deployment.js';
 import { decimal, dollars } from './http/url-options.js';
-import { nearest } from './tools/nearest.js';
 
 const APIFY_API = 'https://api.apify.com';
 const APIFY_LLM_PROXY = 'https://openrouter.apify.actor/api/v1';

@@ -1,8 +1,8 @@
 import { compact, type JsonObject } from '../../src/base/json.js';
+import { toRow, valueAt } from '../../src/jobs/scrapes/columns.js';
+import { columnsOf, recordsOf } from '../../src/jobs/scrapes/scrape.js';
 import { readArguments } from '../../src/tools/arguments.js';
 import { scraperTools } from '../../src/tools/scrapers/index.js';
-import { toRow, valueAt } from '../../src/tools/scrapers/kit/columns.js';
-import { columnsOf, recordsOf } from '../../src/tools/scrapers/kit/scrape.js';
 import type { SmokeCall } from './calls.js';
 
 /** Whether the Actor still sends the field, or what holds it, and merely has nothing to put there. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LeadlineError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
+import { nearest } from '../base/nearest.js';
 import type { Reply } from '../base/reply.js';
 import { dayOf } from '../leads/lead.js';
 import { nameKey } from '../leads/project-name.js';
@@ -8,7 +9,6 @@ import { readArguments } from '../tools/arguments.js';
 import { type CallOptions, callTool } from '../tools/call.js';
 import { findTool, TOOLS } from '../tools/catalogue.js';
 import { inputSchemaOf } from '../tools/input-schema.js';
-import { nearest } from '../tools/nearest.js';
 import type { Tool } from '../tools/tool.js';
 import { asOffered, clamp, type Scope } from './clamp.js';
 import { type CreatedResource, TURN_LIMITS } from './contract.js';

@@ -2,6 +2,20 @@ import type { ErrorInfo } from './errors.js';
 
 export type Row = Record<string, unknown>;
 
+export type RowKind =
+  | 'lead'
+  | 'business'
+  | 'company'
+  | 'site'
+  | 'passage'
+  | 'plan'
+  | 'review'
+  | 'post'
+  | 'video'
+  | 'result'
+  | 'product'
+  | 'posting';
+
 export const STATUSES = ['running', 'done', 'empty', 'partial', 'failed', 'cancelled', 'estimate'] as const;
 export type Status = (typeof STATUSES)[number];
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { JsonObject } from '../base/json.js';
+import { nearest } from '../base/nearest.js';
 import type { JobCaller, Limits } from '../jobs/caller.js';
 import { findTool, TOOLS } from '../tools/catalogue.js';
-import { nearest } from '../tools/nearest.js';
 import { Refusal } from './refusal.js';
 
 const DEFAULT_WAIT_SECS = 45;

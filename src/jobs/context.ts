@@ -3,9 +3,9 @@ import type { JsonObject } from '../base/json.js';
 import type { Progress, Row } from '../base/reply.js';
 import { pause } from '../base/waiting.js';
 import type { FinishedRun, JobContext, JobPlan, RowPart, RunSpec, RunView } from './kind.js';
-import { PaidRun, type Watch } from './paid-run.js';
 import { type JobRecord, jobScopedKey } from './record.js';
 import { type PartSource, RAW_READER } from './row-parts.js';
+import { PaidRun, type Watch } from './runs/paid-run.js';
 import type { Work } from './runtime.js';
 import { Steps } from './steps.js';
 

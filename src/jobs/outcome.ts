@@ -1,8 +1,8 @@
 import type { ErrorInfo } from '../base/errors.js';
 import type { WorkContext } from './context.js';
 import type { JobResult } from './kind.js';
-import type { PaidRun } from './paid-run.js';
 import type { JobRecord, Outcome } from './record.js';
+import type { PaidRun } from './runs/paid-run.js';
 
 const LABELS_NAMED = 5;
 const MOST_NOTES = 100;

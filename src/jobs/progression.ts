@@ -3,13 +3,13 @@ import { type ErrorInfo, LeadlineError } from '../base/errors.js';
 import { explain } from '../base/log.js';
 import type { Progress } from '../base/reply.js';
 import { pause, within } from '../base/waiting.js';
-import { TOKEN_HELP } from './admission.js';
 import type { JobCaller } from './caller.js';
 import { type DriveMode, Driver } from './driver.js';
 import { liveBeatOf } from './heartbeat.js';
 import type { JobPlan } from './kind.js';
+import { TOKEN_HELP } from './money/admission.js';
 import { cancelKey, type JobRecord } from './record.js';
-import { revise } from './revision.js';
+import { revise } from './runs/revision.js';
 import type { Runtime } from './runtime.js';
 
 const FOLLOW_EVERY_MS = 500;

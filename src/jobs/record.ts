@@ -7,7 +7,7 @@ import { nameKey } from '../leads/project-name.js';
 import type { Store } from '../store/store.js';
 import type { Limits } from './caller.js';
 import type { RowPart } from './kind.js';
-import type { LostStart } from './start-records.js';
+import type { LostStart } from './runs/start-records.js';
 
 export const JOBS_KEPT_MS = 30 * 24 * 3_600_000;
 export const JOB_KEY_PREFIX = 'job.';

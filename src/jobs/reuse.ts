@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { LeadlineError } from '../base/errors.js';
 import { isObject } from '../base/json.js';
-import { DAY_MS } from './books.js';
+import { DAY_MS } from './money/books.js';
 import { hasLostStart, type JobRecord, newJobId } from './record.js';
 import type { Runtime } from './runtime.js';
 

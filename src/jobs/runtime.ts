@@ -2,14 +2,14 @@ import type { ApifyApi } from '../apify/api.js';
 import type { Progress } from '../base/reply.js';
 import type { Store } from '../store/store.js';
 import { Background } from './background.js';
-import { Budget } from './budget.js';
-import { Prices } from './estimate.js';
 import type { JobPlan } from './kind.js';
-import { Ledger } from './ledger.js';
+import { Budget } from './money/budget.js';
+import { Prices } from './money/estimate.js';
+import { Ledger } from './money/ledger.js';
+import { Settler } from './money/settling.js';
 import { type JobRecord, JobRecords } from './record.js';
 import { RowParts } from './row-parts.js';
-import { RunSlots } from './run-slots.js';
-import { Settler } from './settling.js';
+import { RunSlots } from './runs/run-slots.js';
 
 /** What all of a process's jobs share. */
 export interface Runtime {

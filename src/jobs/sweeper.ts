@@ -1,10 +1,10 @@
 import type { ApifyApi } from '../apify/api.js';
 import { countItems } from '../apify/datasets.js';
 import { listAll } from '../store/list-all.js';
+import { feeKey } from './money/settling.js';
 import { idPrefixAt, JOB_KEY_PREFIX, JOBS_KEPT_MS, type JobRecord, jobScopedKey } from './record.js';
 import { forgetCall } from './reuse.js';
 import type { Runtime } from './runtime.js';
-import { feeKey } from './settling.js';
 
 const SWEEP_EVERY_MS = 3_600_000;
 const JOBS_PER_SWEEP = 25;

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import { LeadlineError } from '../base/errors.js';
 import { isObject, type JsonObject } from '../base/json.js';
+import { nearest, nearestArgument } from '../base/nearest.js';
 import { inputSchemaOf, type PropertySchema } from './input-schema.js';
-import { nearest, nearestArgument } from './nearest.js';
 import type { Tool } from './tool.js';
 
 const CLIENT_ADDED = 'toolCallId';

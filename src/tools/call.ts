@@ -1,10 +1,10 @@
 import { LeadlineError } from '../base/errors.js';
 import { explain } from '../base/log.js';
+import { nearest } from '../base/nearest.js';
 import { redact } from '../base/redact.js';
 import type { Reply } from '../base/reply.js';
 import { readArguments } from './arguments.js';
 import { findTool, TOOLS } from './catalogue.js';
-import { nearest } from './nearest.js';
 import type { Caller, Services } from './tool.js';
 
 export interface ToolAnswer {

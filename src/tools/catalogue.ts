@@ -1,8 +1,8 @@
 import { anyActorTools } from './any-actor/index.js';
 import { fileTools } from './files/index.js';
 import { jobTools } from './jobs/index.js';
+import { pipelineTools } from './leads/index.js';
 import { pageTools } from './pages/index.js';
-import { pipelineTools } from './pipelines/index.js';
 import { projectTools } from './projects/index.js';
 import { scraperTools } from './scrapers/index.js';
 import { siteTools } from './sites/index.js';

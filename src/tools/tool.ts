@@ -1,23 +1,17 @@
 import type { z } from 'zod';
 import type { ApifyApi } from '../apify/api.js';
 import type { JsonObject } from '../base/json.js';
-import type { Reply } from '../base/reply.js';
-import type { Crawler } from '../crawler/crawler.js';
+import type { Reply, RowKind } from '../base/reply.js';
 import type { JobCaller } from '../jobs/caller.js';
 import type { JobEngine } from '../jobs/engine.js';
 import type { JobPlan } from '../jobs/kind.js';
-import type { Projects } from '../leads/projects.js';
-import type { Store } from '../store/store.js';
+import type { PipelineServices } from '../pipelines/services.js';
 
-/** The parts of a deployment. Those behind a promise are loaded on first use, to keep start-up short. */
-export interface Services {
+/** The parts of a deployment. */
+export interface Services extends PipelineServices {
   onApify: boolean;
-  nppesUrl: string;
-  store: Store;
   jobs: JobEngine;
   apify(token: string | undefined): ApifyApi;
-  crawler(): Promise<Crawler>;
-  projects(): Promise<Projects>;
 }
 
 export interface Caller extends JobCaller {
@@ -38,6 +32,8 @@ export interface Tool {
   title: string;
   description: string;
   input: z.ZodObject;
+  /** What its rows are. Undefined for a tool that has none of its own, or whose rows may be anything. */
+  rowKind?: RowKind;
   /** `spends` marks the tools that start jobs. */
   effect: 'reads' | 'writes' | 'deletes' | 'spends';
   /** `args` have been read through `input`. Throws `LeadlineError` for whatever the user can put right. */

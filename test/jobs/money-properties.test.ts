@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { atCap, committedUsd } from '../../src/jobs/books.js';
+import { atCap, committedUsd } from '../../src/jobs/money/books.js';
 import { createRuntime } from '../../src/jobs/runtime.js';
 import { openSqliteStore } from '../../src/store/sqlite.js';
 import { temporaryFolder } from '../support/server.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Excerpt } from '../../src/jobs/excerpt.js';
-import { queryRows } from '../../src/jobs/query.js';
+import { Excerpt } from '../../src/rows/excerpt.js';
+import { queryRows } from '../../src/rows/query.js';
 
 let versions = 0;
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { SMALLEST_SCRAPES } from '../../scripts/smoke/calls.js';
+import { asNumber } from '../../src/jobs/scrapes/columns.js';
+import { columnsOf, readerOf } from '../../src/jobs/scrapes/scrape.js';
 import { readArguments } from '../../src/tools/arguments.js';
 import { findTool } from '../../src/tools/catalogue.js';
 import { inputSchemaOf } from '../../src/tools/input-schema.js';
 import { scraperTools } from '../../src/tools/scrapers/index.js';
-import { asNumber } from '../../src/tools/scrapers/kit/columns.js';
-import { columnsOf, readerOf } from '../../src/tools/scrapers/kit/scrape.js';
 
 const PLACE = 'ChIJ0000EXAMPLE0000000000A1';
 const VIDEO = 'https://www.youtube.com/watch?v=EXAMPLE0001';

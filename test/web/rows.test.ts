@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { compileFilter } from '../../src/leads/filter.js';
+import { compileFilter } from '../../src/rows/filter.js';
 import { Rows, searchConditions } from '../../src/web/browser/view/rows.js';
 import { range } from '../leads/world.js';
 

@@ -1,6 +1,6 @@
 import { type Request, Router } from 'express';
+import { nearest } from '../../base/nearest.js';
 import { once } from '../../base/once.js';
-import { nearest } from '../../tools/nearest.js';
 import { callOptionsOf } from '../caller.js';
 import type { Deployment } from '../deployment.js';
 import { answerRestError, RestError } from './errors.js';

@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Row } from '../../base/reply.js';
-import { compileFilter, type RowFilter, type SortKey } from '../filter.js';
+import { compileFilter, type RowFilter, type SortKey } from '../../rows/filter.js';
 import { type Lead, leadRow } from '../lead.js';
 import type { Project } from '../project.js';
 import type { ExportFormat } from './formats.js';

@@ -3,7 +3,7 @@ import { actorPath } from '../../apify/api.js';
 import { priceOf } from '../../apify/pricing.js';
 import { compact, type JsonObject } from '../../base/json.js';
 import { nextCall } from '../../base/reply.js';
-import { fillPage } from '../../jobs/page.js';
+import { fillPage } from '../../rows/page.js';
 import { defineTool } from '../tool.js';
 import { actorName } from './actor-name.js';
 import { inputFields } from './input-fields.js';

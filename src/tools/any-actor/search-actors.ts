@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { actorPath } from '../../apify/api.js';
 import { nextCall } from '../../base/reply.js';
-import { fillPage } from '../../jobs/page.js';
+import { fillPage } from '../../rows/page.js';
 import { phrase } from '../scrapers/kit/inputs.js';
 import { defineTool } from '../tool.js';
 import { type Listing, summaryOf } from './listing.js';

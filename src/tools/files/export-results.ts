@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FORMATS } from '../../leads/files/formats.js';
-import { filterArguments } from '../../leads/filter.js';
 import { nameArgument } from '../../leads/project-name.js';
+import { filterArguments } from '../../rows/filter.js';
 import { defineTool } from '../tool.js';
 
 export const exportResults = defineTool({

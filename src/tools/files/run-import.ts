@@ -1,7 +1,7 @@
 import { nextCall, type Reply } from '../../base/reply.js';
-import { fitNotes } from '../../jobs/page.js';
 import { importFile, suppressFile } from '../../leads/files/import.js';
 import { rowRanges } from '../../leads/files/row-ranges.js';
+import { fitNotes } from '../../rows/page.js';
 import type { Caller, ToolContext } from '../tool.js';
 import { readPath, readUrl } from './sources.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pageArguments } from '../../jobs/query.js';
+import { pageArguments } from '../../rows/query.js';
 import { defineTool } from '../tool.js';
 
 export const getResults = defineTool({

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { LeadlineError } from '../../base/errors.js';
 import { compact } from '../../base/json.js';
 import { nextCall, type Row } from '../../base/reply.js';
-import { fillPage } from '../../jobs/page.js';
 import type { JobRecord } from '../../jobs/record.js';
+import { fillPage } from '../../rows/page.js';
 import { defineTool } from '../tool.js';
 
 const ARGUMENTS_SHOWN = 200;

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { LeadlineError } from '../../base/errors.js';
 import { splitEntries } from '../../crawler/entries.js';
 import type { JobContext, JobPlan, JobResult } from '../../jobs/kind.js';
-import { type Engine, engineArgument } from '../sites/engine.js';
+import { browserRun, PAGE_ALLOWANCE_USD } from '../../pipelines/pages/browser-run.js';
+import type { PageRequest } from '../../pipelines/pages/page-job.js';
+import { type Engine, engineArgument } from '../../pipelines/sites/engine.js';
 import type { Tool } from '../tool.js';
-import { browserRun, PAGE_ALLOWANCE_USD } from './browser-run.js';
 
 const MAX_PAGES = 500;
 /** Two rows fill the default reply, and one still fits beside the most notes that a reply can have. */
@@ -18,12 +19,6 @@ export interface PageArguments {
   engine: Engine;
   /** Not a user's argument: `sizedToReply` adds it. */
   rowBytes?: number;
-}
-
-export interface PageRequest {
-  entries: string[];
-  engine: Engine;
-  rowBytes: number;
 }
 
 /** Rows are stored before any reply is made, so a caller with small replies gets a job of its own, with small rows. */

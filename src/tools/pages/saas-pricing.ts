@@ -7,6 +7,7 @@ export const saasPricing = sizedToReply(
   defineJobTool({
     name: 'saas_pricing',
     title: 'SaaS pricing plans',
+    rowKind: 'plan',
     description:
       'Read pricing pages: a row per plan with price, currency, period and features. No price means "contact us". A page without clear plans comes as Markdown. Needs no token.',
     input: z.object({
@@ -17,7 +18,7 @@ export const saasPricing = sizedToReply(
     // A comparison asks about the page as it is now, which no finished job can answer.
     plan: (args, services) =>
       planPages(args, args.compareWithPrevious ? 0 : REUSE_BRIEFLY_MS, async (job, request) => {
-        const { readPricing } = await import('./pricing-job.js');
+        const { readPricing } = await import('../../pipelines/pages/pricing-job.js');
         return readPricing(job, services, request, args);
       }),
   }),

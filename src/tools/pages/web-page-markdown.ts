@@ -7,12 +7,13 @@ export const webPageMarkdown = sizedToReply(
   defineJobTool({
     name: 'web_page_markdown',
     title: 'Web page as Markdown',
+    rowKind: 'passage',
     description:
       'Read up to 500 web pages as Markdown: the main content, without menus or ads. A long page is several rows, in order. Needs no token.',
     input: z.object(pageArguments),
     plan: (args, services) =>
       planPages(args, REUSE_BRIEFLY_MS, async (job, request) => {
-        const { PageJob } = await import('./page-job.js');
+        const { PageJob } = await import('../../pipelines/pages/page-job.js');
         return new PageJob(job, await services.crawler(), request).run();
       }),
   }),

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { LeadlineError } from '../../base/errors.js';
 import type { Reply } from '../../base/reply.js';
-import { compileFilter, filterArguments, type SortKey } from '../../leads/filter.js';
 import { type Lead, leadRow } from '../../leads/lead.js';
 import type { Project } from '../../leads/project.js';
 import { nameArgument } from '../../leads/project-name.js';
 import type { Projects } from '../../leads/projects.js';
+import { compileFilter, filterArguments, type SortKey } from '../../rows/filter.js';
 import { defineTool } from '../tool.js';
 
 const LEAD_FIELD =

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { nextCall, type Reply } from '../../base/reply.js';
-import { queryRows } from '../../jobs/query.js';
 import { businessOf } from '../../leads/lead.js';
 import type { Project, ProjectSummary } from '../../leads/project.js';
 import { nameArgument } from '../../leads/project-name.js';
+import { queryRows } from '../../rows/query.js';
 import { defineTool } from '../tool.js';
 
 export const getProject = defineTool({

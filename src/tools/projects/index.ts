@@ -1,6 +1,6 @@
+import { enrichLeads } from '../leads/enrich-leads.js';
 import type { Tool } from '../tool.js';
 import { deleteLeads } from './delete-leads.js';
-import { enrichLeads } from './enrich-leads.js';
 import { getProject } from './get-project.js';
 import { listLeads } from './list-leads.js';
 import { runSavedSearch } from './run-saved-search.js';

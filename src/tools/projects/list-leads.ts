@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { nextCall } from '../../base/reply.js';
-import { pageArguments, queryRows } from '../../jobs/query.js';
 import { nameArgument } from '../../leads/project-name.js';
+import { pageArguments, queryRows } from '../../rows/query.js';
 import { defineTool } from '../tool.js';
 
 export const listLeads = defineTool({
   name: 'list_leads',
   title: "List a project's leads",
+  rowKind: 'lead',
   description: "Page, filter or count a project's leads. Free. For a file, use export_results.",
   input: z.object({ project: nameArgument, ...pageArguments }),
   effect: 'reads',

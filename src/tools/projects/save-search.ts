@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { LeadlineError } from '../../base/errors.js';
 import { nextCall, type Reply } from '../../base/reply.js';
-import { fitNotes } from '../../jobs/page.js';
 import { nameArgument } from '../../leads/project-name.js';
+import { fitNotes } from '../../rows/page.js';
 import { defineTool, type ToolContext } from '../tool.js';
 import { readSavedCall, type SavedCall } from './saved-call.js';
 import { scheduleFor } from './schedule.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { boolean, flag, number, text } from '../../jobs/scrapes/columns.js';
+import { runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { boolean, flag, number, text } from './kit/columns.js';
 import { atLeastOneOf, limit, linkOn, listOf, marketplace, phrases, readAs } from './kit/inputs.js';
-import { runFor } from './kit/scrape.js';
 
 const ACTOR = { id: 'junglee/amazon-crawler', unitUsd: 0.005, unitSecs: 10 };
 const ENDINGS = 'com co.uk de fr it es ca com.au co.jp in com.mx com.br nl se pl com.be ie com.tr ae sa eg sg co.za';
@@ -37,6 +37,7 @@ function readProduct(given: string): string | undefined {
 export const amazonSearch = defineActorTool({
   name: 'amazon_search',
   title: 'Search Amazon',
+  rowKind: 'product',
   description: 'Amazon products by keyword, link or ASIN: price, rating, stock, seller. About $5 per 1,000.',
   input: z
     .object({

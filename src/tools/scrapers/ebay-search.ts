@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { day, flag, number, text } from '../../jobs/scrapes/columns.js';
+import { queriesOf, runFor, type Scrape } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { day, flag, number, text } from './kit/columns.js';
 import { limit, marketplace, phrases } from './kit/inputs.js';
-import { queriesOf, runFor, type Scrape } from './kit/scrape.js';
 
 const ACTIVE_ACTOR = { id: 'automation-lab/ebay-scraper', unitUsd: 0.003, startUsd: 0.001, unitSecs: 3 };
 const SOLD_ACTOR = { id: 'caffein.dev/ebay-sold-listings', unitUsd: 0.004, startUsd: 0.0001, unitSecs: 3 };
@@ -72,6 +72,7 @@ function soldListings(searches: string[], ebaySite: string, count: number): Scra
 export const ebaySearch = defineActorTool({
   name: 'ebay_search',
   title: 'Search eBay',
+  rowKind: 'product',
   description: 'eBay listings by keyword, or with soldOnly what they sold for. About $3 to $4 per 1,000.',
   input: z.object({
     searchQueries: phrases,

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { asNumber, day, derived, number, text } from '../../jobs/scrapes/columns.js';
+import { type Query, runFor } from '../../jobs/scrapes/scrape.js';
+import { GOOGLE_HOST } from '../../sources/maps/places.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { asNumber, day, derived, number, text } from './kit/columns.js';
 import { limit, linkOn, listOf, readAs, starRatings } from './kit/inputs.js';
-import { type Query, runFor } from './kit/scrape.js';
-import { mapsLanguage } from './maps/language.js';
-import { GOOGLE_HOST } from './maps/places.js';
+import { mapsLanguage } from './kit/maps-language.js';
 
 const ACTOR = { id: 'compass/google-maps-reviews-scraper', unitUsd: 0.0006, startUsd: 0.00005, unitSecs: 1 };
 const ORDERS = { relevant: 'mostRelevant', newest: 'newest', highest: 'highestRanking', lowest: 'lowestRanking' };
@@ -39,6 +39,7 @@ function orderFinding(ratings: number[] | undefined): 'lowest' | 'highest' | und
 export const googleMapsReviews = defineActorTool({
   name: 'google_maps_reviews',
   title: 'Google Maps reviews',
+  rowKind: 'review',
   description: 'Reviews of places on Google Maps, with owner replies. About $0.60 per 1,000.',
   input: z.object({
     placeUrls: listOf(

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
+import { placeScrape } from '../../sources/maps/places.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { limit, phrase, phrases } from './kit/inputs.js';
-import { mapsLanguage } from './maps/language.js';
-import { placeScrape } from './maps/places.js';
+import { mapsLanguage } from './kit/maps-language.js';
 
 export const googleMapsSearch = defineActorTool({
   name: 'google_maps_search',
   title: 'Search Google Maps',
+  rowKind: 'business',
   description:
     'Find businesses on Google Maps: address, phone, website, rating. For emails too, use google_maps_leads. About $4 per 1,000.',
   input: z.object({

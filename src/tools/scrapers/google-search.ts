@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { compact } from '../../base/json.js';
 import { MAX_JOB_ROWS } from '../../jobs/kind.js';
+import { day, number, text } from '../../jobs/scrapes/columns.js';
+import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { day, number, text } from './kit/columns.js';
 import { ignoringCase, limit, linkOn, listOf, phrase, readAs } from './kit/inputs.js';
 import { languageAmong } from './kit/language.js';
-import { queriesOf, runFor } from './kit/scrape.js';
 
 const ACTOR = { id: 'apify/google-search-scraper', unitUsd: 0.0045, startUsd: 0.001, minCapUsd: 0.5, unitSecs: 30 };
 const LANGUAGES =
@@ -35,6 +35,7 @@ function readCountry(given: string): string | undefined {
 export const googleSearch = defineActorTool({
   name: 'google_search',
   title: 'Search Google',
+  rowKind: 'result',
   description: 'Google web results, about 10 a page: title, link, snippet. About $4.50 per 1,000 pages.',
   input: z
     .object({

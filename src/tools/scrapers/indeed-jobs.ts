@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Row } from '../../base/reply.js';
+import { flag, number, text, texts } from '../../jobs/scrapes/columns.js';
+import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { flag, number, text, texts } from './kit/columns.js';
 import { limit, phrase, phrases } from './kit/inputs.js';
-import { queriesOf, runFor } from './kit/scrape.js';
 
 const ACTOR = { id: 'misceres/indeed-scraper', unitUsd: 0.005, unitSecs: 6 };
 const DAY_MS = 24 * 3_600_000;
@@ -34,6 +34,7 @@ const columns = {
 export const indeedJobs = defineActorTool({
   name: 'indeed_jobs',
   title: 'Indeed jobs',
+  rowKind: 'posting',
   description:
     'Job postings on Indeed. datePosted (days) and jobType filter what was fetched, so fewer rows may come back. About $5 per 1,000.',
   input: z.object({

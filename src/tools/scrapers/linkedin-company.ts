@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { compact, isObject, type JsonObject } from '../../base/json.js';
 import { REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
+import { type Columns, derived, joined, loadPhoneReader, number, text, texts } from '../../jobs/scrapes/columns.js';
+import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { type Columns, derived, joined, loadPhoneReader, number, text, texts } from './kit/columns.js';
 import { ignoringCase, linkOn, listOf, readAs } from './kit/inputs.js';
-import { queriesOf, runFor } from './kit/scrape.js';
 
 const ACTOR = { id: 'harvestapi/linkedin-company', unitUsd: 0.004, unitSecs: 10 };
 const LINKEDIN = 'https://www.linkedin.com';
@@ -49,6 +49,7 @@ function readCompany(given: string): string | undefined {
 export const linkedinCompany = defineActorTool({
   name: 'linkedin_company',
   title: 'LinkedIn companies',
+  rowKind: 'company',
   description: 'Company pages on LinkedIn: size, industry, website, headquarters. No login. About $4 per 1,000.',
   input: z.object({
     companies: listOf(readAs(readCompany, "a company's name or its linkedin.com/company/ link"), ignoringCase).describe(

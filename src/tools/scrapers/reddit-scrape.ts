@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../base/json.js';
+import { asText, type Columns, columnType, derived, number, text } from '../../jobs/scrapes/columns.js';
+import { type ActorRun, type Query, queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { asText, type Columns, columnType, derived, number, text } from './kit/columns.js';
 import { atLeastOneOf, ignoringCase, limit, linkOn, listOf, phrases, readAs } from './kit/inputs.js';
-import { type ActorRun, type Query, queriesOf, runFor } from './kit/scrape.js';
 
 const ACTOR = { id: 'trudax/reddit-scraper-lite', unitUsd: 0.004, startUsd: 0.02, minCapUsd: 0.04, unitSecs: 20 };
 const REDDIT = 'https://www.reddit.com';
@@ -43,6 +43,7 @@ function readPost(given: string): string | undefined {
 export const redditScrape = defineActorTool({
   name: 'reddit_scrape',
   title: 'Reddit posts',
+  rowKind: 'post',
   description:
     'Reddit posts from subreddits, site-wide searches or links. Comments are extra rows. About $4 per 1,000.',
   input: z

@@ -1,9 +1,9 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { z } from 'zod';
+import { day, flag, number, text } from '../../jobs/scrapes/columns.js';
+import { type Query, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { day, flag, number, text } from './kit/columns.js';
 import { atLeastOneOf, limit, linkOn, listOf, readAs } from './kit/inputs.js';
-import { type Query, runFor } from './kit/scrape.js';
 
 // The unit price is that of its sibling, clockworks/tiktok-profile-scraper, until Apify gives the current one.
 const ACTOR = { id: 'clockworks/tiktok-scraper', unitUsd: 0.003, minCapUsd: 0.5, unitSecs: 5 };
@@ -53,6 +53,7 @@ function marked(mark: string, names: string[], most: number): Query[] {
 export const tiktokProfile = defineActorTool({
   name: 'tiktok_profile',
   title: 'TikTok videos',
+  rowKind: 'video',
   description: 'Latest TikTok videos of profiles or hashtags: views, likes, followers, bio. About $3 per 1,000.',
   input: z
     .object({

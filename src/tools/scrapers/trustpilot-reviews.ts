@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { day, derived, flag, number, text } from '../../jobs/scrapes/columns.js';
+import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { day, derived, flag, number, text } from './kit/columns.js';
 import { limit, linkOn, listOf, readAs, starRatings } from './kit/inputs.js';
-import { queriesOf, runFor } from './kit/scrape.js';
 
 const ACTOR = { id: 'automation-lab/trustpilot', unitUsd: 0.000575, startUsd: 0.005, unitSecs: 1 };
 const DOMAIN = /^([\w-]+\.)+[a-z][\w-]+$/;
@@ -33,6 +33,7 @@ function readCompany(given: string): string | undefined {
 export const trustpilotReviews = defineActorTool({
   name: 'trustpilot_reviews',
   title: 'Trustpilot reviews',
+  rowKind: 'review',
   description: 'Trustpilot reviews of companies, with replies and overall score. About $0.58 per 1,000.',
   input: z.object({
     companyUrls: listOf(readAs(readCompany, "a company's domain or its trustpilot.com/review/ link")).describe(

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { splitLocation } from '../../geography/split-location.js';
 import { REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
+import { asTexts, type Columns, derived, joined, loadPhoneReader, number, text } from '../../jobs/scrapes/columns.js';
+import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { asTexts, type Columns, derived, joined, loadPhoneReader, number, text } from './kit/columns.js';
 import { ignoringCase, limit, listOf, readAs } from './kit/inputs.js';
-import { splitLocation } from './kit/location.js';
-import { queriesOf, runFor } from './kit/scrape.js';
 
 const ACTOR = { id: 'tri_angle/yelp-scraper', unitUsd: 0.001, unitSecs: 60 };
 const ADDRESS = ['addressLine1', 'addressLine2', 'city', 'regionCode', 'postalCode'].map((part) => `address.${part}`);
@@ -28,6 +28,7 @@ async function columns(): Promise<Columns> {
 export const yelpSearch = defineActorTool({
   name: 'yelp_search',
   title: 'Search Yelp',
+  rowKind: 'business',
   description: 'Find businesses on Yelp: address, phone, website, rating. Slow. About $1 per 1,000.',
   input: z.object({
     searches: listOf(

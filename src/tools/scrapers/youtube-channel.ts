@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { day, number, text } from '../../jobs/scrapes/columns.js';
+import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
-import { day, number, text } from './kit/columns.js';
 import { atLeastOneOf, ignoringCase, limit, linkOn, listOf, readAs } from './kit/inputs.js';
-import { queriesOf, runFor } from './kit/scrape.js';
 
 const ACTOR = { id: 'streamers/youtube-scraper', unitUsd: 0.004, unitSecs: 8 };
 const YOUTUBE = 'https://www.youtube.com';
@@ -44,6 +44,7 @@ function readVideo(given: string): string | undefined {
 export const youtubeChannel = defineActorTool({
   name: 'youtube_channel',
   title: 'YouTube videos',
+  rowKind: 'video',
   description: "A channel's newest videos, or given videos: views, likes, subscribers. About $4 per 1,000.",
   input: z
     .object({

@@ -1,16 +1,17 @@
 import { LeadlineError } from '../../base/errors.js';
 import { splitEntries } from '../../crawler/entries.js';
 import { REUSE_BRIEFLY_MS } from '../../jobs/kind.js';
+import { CONTACT_ACTOR, contactRun } from '../../pipelines/sites/actor-run.js';
+import { contactArguments } from '../../pipelines/sites/request.js';
+import { contactScreen } from '../../pipelines/sites/screen.js';
 import { defineJobTool } from '../job-tool.js';
-import { CONTACT_ACTOR, contactRun } from './actor-run.js';
-import { contactArguments } from './request.js';
-import { contactScreen } from './screen.js';
 
 const MAX_SITES = 5000;
 
 export const websiteContacts = defineJobTool({
   name: 'website_contacts',
   title: 'Website contacts',
+  rowKind: 'site',
   description:
     'Find the emails, phones and social profiles that websites publish. One row per entry, in order. Works without a token. Emails are not tested for delivery.',
   input: contactArguments,
@@ -37,7 +38,8 @@ export const websiteContacts = defineJobTool({
             ]
           : [],
       reuseMs: REUSE_BRIEFLY_MS,
-      work: async (job) => (await import('./work.js')).findContacts(job, entries, request, await services.crawler()),
+      work: async (job) =>
+        (await import('../../pipelines/sites/work.js')).findContacts(job, entries, request, await services.crawler()),
       screen: async () => contactScreen(await (await services.projects()).doNotContact()),
     };
   },

@@ -2,10 +2,10 @@ import type { z } from 'zod';
 import { LeadlineError } from '../../../base/errors.js';
 import type { JsonObject } from '../../../base/json.js';
 import { type JobContext, type JobResult, REUSE_BRIEFLY_MS } from '../../../jobs/kind.js';
+import { columnsOf, readerOf, type Scrape } from '../../../jobs/scrapes/scrape.js';
+import { summarise, Tally } from '../../../jobs/scrapes/tally.js';
 import { defineJobTool } from '../../job-tool.js';
 import type { Tool } from '../../tool.js';
-import { columnsOf, readerOf, type Scrape } from './scrape.js';
-import { summarise, Tally } from './tally.js';
 
 const MAX_RUNS = 100;
 
@@ -13,7 +13,8 @@ export interface ActorTool extends Tool {
   scrape(args: JsonObject): Scrape;
 }
 
-interface ActorToolDefinition<Input extends z.ZodObject> extends Pick<Tool, 'name' | 'title' | 'description'> {
+interface ActorToolDefinition<Input extends z.ZodObject>
+  extends Pick<Tool, 'name' | 'title' | 'description' | 'rowKind'> {
   input: Input;
   reuseMs?: number;
   scrape(args: z.output<Input>): Scrape;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { quoted } from './scrape.js';
+import { quoted } from '../../../jobs/scrapes/scrape.js';
 
 const LONGEST_TEXT = 2000;
 

@@ -1,0 +1,181 @@
+import { OutageError } from '../../base/errors.js';
+import { explain } from '../../base/log.js';
+import type { Row } from '../../base/reply.js';
+import { formatUsd, sumUsd } from '../../base/usd.js';
+import { type Address, readAddress } from '../../crawler/address.js';
+import type { Crawler } from '../../crawler/crawler.js';
+import type { Failure } from '../../crawler/fetch/failure.js';
+import { type PageDocument, readDocument, type Source } from '../../crawler/markdown/document.js';
+import { type FinishedRun, type JobContext, type JobResult, MAX_JOB_ROWS } from '../../jobs/kind.js';
+import { readInBatches, reviseBatches } from '../sites/batches.js';
+import type { Engine } from '../sites/engine.js';
+import { browserPageOf, browserRun } from './browser-run.js';
+import { documentRows } from './document-rows.js';
+import { type Remark, remarkNotes } from './remarks.js';
+
+const PAGES_AT_ONCE = 32;
+/** A batch's rows stay in memory until it is stored, so even a few pages, which may each be huge, make many batches. */
+const BATCHES = 40;
+
+export interface PageRequest {
+  entries: string[];
+  engine: Engine;
+  rowBytes: number;
+}
+
+export interface Target {
+  /** As it was given. */
+  url: string;
+  address: Address;
+}
+
+export interface Reading {
+  rows: Row[];
+  remarks: Remark[];
+}
+
+/** Finds what a tool looks for on a page. Where it finds nothing, the page's rows are its Markdown. */
+export type Extractor = (source: Source, target: Target) => Promise<Reading | undefined>;
+
+interface Mark {
+  remarks: Remark[];
+  /** Set for a page that the Actor may read: where, and why the crawler did not. */
+  retry?: { url: string; reason?: string };
+}
+
+type Result = { rows: Row[]; mark: Mark };
+
+/** Reads pages into rows: with the crawler, and then with the Actor those that it may and must. */
+export class PageJob {
+  private readonly entries: { url: string; address: Address | undefined }[];
+
+  constructor(
+    private readonly job: JobContext,
+    private readonly crawler: Crawler,
+    private readonly request: PageRequest,
+    private readonly extract?: Extractor,
+  ) {
+    const seen = new Set<string>();
+    this.entries = request.entries
+      .map((url) => ({ url, address: readAddress(url) }))
+      .filter(({ address }) => !address || (!seen.has(address.url) && seen.add(address.url)));
+  }
+
+  async run(): Promise<JobResult> {
+    const { job, entries, request } = this;
+    const batches = await readInBatches(job, entries, {
+      size: Math.ceil(entries.length / BATCHES),
+      concurrency: PAGES_AT_ONCE,
+      noun: 'pages',
+      read: ({ url, address }) =>
+        address ? this.crawl({ url, address }) : Promise.resolve(failure(url.slice(0, 200), 'it is not a web address')),
+    });
+    const items = batches.flatMap((batch) => batch.items);
+    const mayRetry = job.hasToken && request.engine !== 'builtin';
+    const retried = await Promise.all(
+      items.map(({ index, mark }) => (mayRetry && mark.retry ? this.retry(index, mark.retry) : undefined)),
+    );
+    const byIndex = new Map(items.map(({ index }, at) => [index, retried[at]]));
+    const parts = await reviseBatches(job, batches, {
+      touches: ({ index }) => byIndex.get(index) !== undefined,
+      revise: ({ index }) => job.readRows(byIndex.get(index)?.parts ?? []),
+    });
+    const remarks = items.flatMap(({ mark }, at) => retried[at]?.remarks ?? mark.remarks);
+    const runs = retried.flatMap((retry) => retry?.run ?? []);
+    const repeats = request.entries.length - entries.length;
+    const notes = [
+      ...remarkNotes(remarks),
+      ...(repeats ? [`${repeats} of the addresses repeat an earlier one, whose rows stand for both.`] : []),
+      ...(runs.length
+        ? [
+            `The Actor was run for ${runs.length} of the pages, at about ${formatUsd(sumUsd(runs.map((run) => run.costUsd)))}.`,
+          ]
+        : []),
+      ...(!mayRetry && items.some(({ mark }) => mark.retry)
+        ? ['With an Apify token and engine: "auto", a paid Actor retries pages that are blocked or drawn by scripts.']
+        : []),
+    ];
+    const failures = remarks.filter((remark) => remark === 'failed').length;
+    return { parts, notes, onlyErrors: failures === items.length };
+  }
+
+  private async crawl(target: Target): Promise<Result> {
+    const { url, address } = target;
+    if (this.request.engine === 'actor') {
+      const refusal = await this.crawler.forbids(address, this.job.cancelled);
+      return refusal ? failure(url, refusal.reason) : failure(url, 'the Actor was not started', { url: address.url });
+    }
+    // What the extractor missed may stand anywhere on the page, so then no article is picked from it.
+    const options = { seekArticle: !this.extract };
+    const outcome = await this.crawler.readPage(
+      address,
+      (page) => this.read(page, target, () => readDocument(page, options)),
+      this.job.cancelled,
+    );
+    return outcome.ok ? outcome.value : refused(target, outcome);
+  }
+
+  private async read(source: Source, target: Target, document: () => Promise<PageDocument>): Promise<Result> {
+    let reading: Reading | 'scripts';
+    try {
+      reading = (await this.extract?.(source, target)) ?? this.asMarkdown(await document(), target);
+    } catch (error) {
+      if (error instanceof OutageError) throw error;
+      return failure(target.url, explain(error).message.replace(/\.$/, ''));
+    }
+    if (reading === 'scripts') {
+      const reason = 'scripts draw its content';
+      return failure(target.url, reason, { url: source.url, reason });
+    }
+    if (!reading.rows.length) {
+      const isCutShort = reading.remarks.includes('cut short');
+      return failure(
+        target.url,
+        isCutShort ? 'it passes the limit on size or nesting before any text' : 'it has no text',
+      );
+    }
+    // A string cut from a page keeps the whole page in memory, and a copy does not.
+    return { rows: structuredClone(reading.rows), mark: { remarks: reading.remarks } };
+  }
+
+  private asMarkdown(document: PageDocument, { url }: Target): Reading | 'scripts' {
+    if (document.scriptOnly) return 'scripts';
+    const maxRows = Math.floor(MAX_JOB_ROWS / this.entries.length);
+    const { rows, isWhole } = documentRows(url, document, this.request.rowBytes, maxRows);
+    const remarks: Remark[] = this.extract ? ['no plans'] : rows.length > 1 ? ['split'] : [];
+    return { rows, remarks: isWhole ? remarks : [...remarks, 'cut short'] };
+  }
+
+  private async retry(index: number, { url, reason }: NonNullable<Mark['retry']>): Promise<Retried | undefined> {
+    const { job } = this;
+    const { url: given, address } = this.entries[index] ?? {};
+    if (!given || !address) return undefined;
+    const options = { optional: this.request.engine === 'auto', wantsHtml: !!this.extract };
+    const run = await job.run(`page-${index}`, browserRun(url, given, options));
+    if (!run.datasetId) return undefined;
+    const { parts, summary } = await job.makeRows(`actor-${index}`, async () => {
+      const page = await browserPageOf(job, run);
+      if (typeof page === 'string') return summarised(failure(given, reason ? `${reason}, and ${page}` : page));
+      const source = { url, contentType: page.html ? 'text/html' : 'text/markdown', text: page.html || page.markdown };
+      return summarised(await this.read(source, { url: given, address }, async () => page));
+    });
+    return { run, parts, remarks: summary };
+  }
+}
+
+interface Retried extends Pick<JobResult, 'parts'> {
+  run: FinishedRun;
+  remarks: Remark[];
+}
+
+function summarised({ rows, mark }: Result): { rows: Row[]; summary: Remark[] } {
+  return { rows, summary: mark.remarks };
+}
+
+function failure(url: string, reason: string, retry?: Mark['retry']): Result {
+  return { rows: [{ url, error: `Not read: ${reason}.` }], mark: { remarks: ['failed'], retry } };
+}
+
+function refused({ url, address }: Target, { kind, reason }: Failure): Result {
+  return failure(url, reason, kind === 'blocked' ? { url: address.url, reason } : undefined);
+}

@@ -1,0 +1,101 @@
+import { LRUCache } from 'lru-cache';
+import type { Row } from '../base/reply.js';
+import { Excerpt, type Window } from './excerpt.js';
+import type { RowFilter, SortKey } from './filter.js';
+
+const READ_AHEAD_CHARACTERS = 16_000_000;
+const KEPT_CHARACTERS = 24_000_000;
+const KEPT_FOR_MS = 5 * 60_000;
+const UNSELECTED = -1;
+
+export interface RowSource {
+  /** Every row from `offset` on, in the same order each time. Only a source with a `total` is given an offset. */
+  read(offset: number): AsyncIterable<Row[]>;
+  /** Where it is known, an unfiltered page reads only its own rows. */
+  total?: number;
+  /** Differs for any two sources whose rows differ. Without it, every filtered page reads all the rows. */
+  version?: string;
+  /** What to say once all the rows have been read. */
+  notes?(): string[];
+}
+
+export interface SelectedPage {
+  rows: Row[];
+  total: number;
+  notes: string[];
+}
+
+/** What one reading of a source found, so that a query's later pages need not read it all again. */
+interface Selection {
+  /** Each source row's place in the result. */
+  places: Int32Array;
+  total: number;
+  notes: string[];
+  excerpt?: Excerpt;
+}
+
+const selections = new LRUCache<string, Selection>({
+  max: 20,
+  maxSize: KEPT_CHARACTERS,
+  sizeCalculation: ({ places, excerpt }) => 1 + places.byteLength + (excerpt?.characters ?? 0),
+  ttl: KEPT_FOR_MS,
+  ttlAutopurge: true,
+});
+
+/** A page of the rows that pass the filter, in its order. `query` is equal for equal filters and fields. */
+export async function selectPage(
+  source: RowSource,
+  filter: RowFilter,
+  window: Window,
+  query: string,
+): Promise<SelectedPage> {
+  const key = source.version && `${source.version} ${query}`;
+  // Most readers stop at the first page, but one who asks for a later page usually goes on.
+  const ahead = key && window.offset > 0 && { limit: Number.POSITIVE_INFINITY, characters: READ_AHEAD_CHARACTERS };
+  const wanted = { ...window, ...ahead };
+  const selection = (key && selections.get(key)) || (await select(source, filter, wanted));
+  const { places, total, notes } = selection;
+  let { excerpt } = selection;
+  if (!excerpt?.holds(window, total)) {
+    excerpt = await gather(
+      source,
+      places,
+      new Excerpt({ ...wanted, limit: Math.min(wanted.limit, total - window.offset) }),
+    );
+  }
+  if (key) selections.set(key, { ...selection, excerpt });
+  return { rows: excerpt.rows(window), total, notes };
+}
+
+async function select(source: RowSource, filter: RowFilter, wanted: Window): Promise<Selection> {
+  const { matches, order } = filter;
+  const excerpt = order ? undefined : new Excerpt(wanted);
+  const chosen: number[] = [];
+  const keys: SortKey[] = [];
+  let scanned = 0;
+  for await (const batch of source.read(0)) {
+    for (const row of batch) {
+      const index = scanned++;
+      if (!matches(row)) continue;
+      excerpt?.offer(chosen.length, row);
+      if (order) keys[index] = order.keyOf(row);
+      chosen.push(index);
+    }
+  }
+  if (order) chosen.sort((a, b) => order.compare(keys[a] ?? [], keys[b] ?? []));
+  const places = new Int32Array(scanned).fill(UNSELECTED);
+  for (const [place, index] of chosen.entries()) places[index] = place;
+  const total = chosen.length;
+  return { places, total, notes: [...(source.notes?.() ?? []), ...filter.notes(total, scanned)], excerpt };
+}
+
+async function gather(source: RowSource, places: Int32Array, excerpt: Excerpt): Promise<Excerpt> {
+  const first = places.findIndex((place) => excerpt.wants(place));
+  if (first < 0) return excerpt;
+  let index = source.total === undefined ? 0 : first;
+  for await (const batch of source.read(index)) {
+    for (const row of batch) excerpt.offer(places[index++] ?? UNSELECTED, row);
+    if (excerpt.isComplete) break;
+  }
+  return excerpt;
+}

@@ -1,0 +1,95 @@
+import { splitLocation } from '../../geography/split-location.js';
+import { asText, type Columns, derived, loadPhoneReader, number, text } from '../../jobs/scrapes/columns.js';
+import { type ActorRun, type Query, runFor, type Scrape, type ScraperActor } from '../../jobs/scrapes/scrape.js';
+
+export const PLACES_ACTOR: ScraperActor = {
+  id: 'compass/crawler-google-places',
+  unitUsd: 0.004,
+  startUsd: 0.00005,
+  minCapUsd: 0.5,
+  unitSecs: 4,
+};
+
+/** What one search gives at most when its location is only part of its text. */
+export const PLACES_WITHOUT_LOCATION = 120;
+
+export const GOOGLE_HOST = /(^|\.)google\.(com?\.)?[a-z]{2,3}$/;
+
+export interface PlaceSearch {
+  queries: string[];
+  /** Per query. */
+  limit: number;
+  language: string;
+  location?: string;
+  onlyWithWebsite?: boolean;
+}
+
+/** One run, unless the limit is out of reach without a location: then one for each location that the queries name. */
+function placeRuns({ queries, limit, language, location, onlyWithWebsite }: PlaceSearch): ActorRun[] {
+  const needsLocation = !location && limit > PLACES_WITHOUT_LOCATION;
+  const groups = new Map<string | undefined, Query[]>();
+  for (const label of queries) {
+    const search = (needsLocation && splitLocation(label)) || { term: label, location };
+    const group = groups.get(search.location) ?? [];
+    group.push({ label, key: search.term, limit });
+    groups.set(search.location, group);
+  }
+  return [...groups]
+    .flatMap(([locationQuery, group]) =>
+      runFor(PLACES_ACTOR, group, {
+        searchStringsArray: group.map((query) => query.key),
+        ...(locationQuery && { locationQuery }),
+        maxCrawledPlacesPerSearch: limit,
+        language,
+        ...(onlyWithWebsite && { website: 'withWebsite' }),
+        // Named-person leads cost $0.10 each.
+        maximumLeadsEnrichmentRecords: 0,
+      }),
+    )
+    .map((run) => (onlyWithWebsite ? { ...run, extraUnitUsd: 0.001 } : run));
+}
+
+/** The business's own address, where Maps gives Google's redirect to it. */
+function withoutRedirect(value: unknown): string | undefined {
+  const link = asText(value);
+  if (!link?.includes('/url?')) return link;
+  const url = URL.parse(link, 'https://www.google.com');
+  if (url?.pathname !== '/url' || !GOOGLE_HOST.test(url.hostname)) return link;
+  return url.searchParams.get('q') || url.searchParams.get('url') || undefined;
+}
+
+async function placeColumns(): Promise<Columns> {
+  const readPhone = await loadPhoneReader();
+  return {
+    name: text('title'),
+    category: text('categoryName'),
+    address: text('address'),
+    phone: derived(['phoneUnformatted', 'phone', 'countryCode'], (plain, written, country) =>
+      readPhone(plain || written, country),
+    ),
+    website: derived(['website'], withoutRedirect),
+    rating: number('totalScore'),
+    reviewCount: number('reviewsCount'),
+    placeId: text('placeId'),
+    closed: derived(['permanentlyClosed', 'temporarilyClosed'], (permanently, temporarily) => {
+      if (permanently === true) return 'permanently';
+      return temporarily === true ? 'temporarily' : undefined;
+    }),
+  };
+}
+
+export function placeScrape(search: PlaceSearch): Scrape {
+  const runs = placeRuns(search);
+  const capped = search.limit > PLACES_WITHOUT_LOCATION && runs.some((run) => !run.input.locationQuery);
+  return {
+    runs,
+    columns: placeColumns,
+    queryKey: text('searchString'),
+    notes: capped
+      ? [
+          `Google Maps gives at most ${PLACES_WITHOUT_LOCATION} places for a query with no separate location. For more, set location or write the query as "dentists in Austin, TX".`,
+        ]
+      : [],
+    whyShort: search.queries.length > 1 ? 'A place that several queries find may be listed only once.' : undefined,
+  };
+}

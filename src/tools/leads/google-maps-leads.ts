@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { MAX_JOB_ROWS, REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
+import { nameArgument } from '../../leads/project-name.js';
+import { requireRoom } from '../../pipelines/leads/project-room.js';
+import { leadScreen } from '../../pipelines/leads/screen.js';
+import { expectedScrape, USUAL_RESULTS } from '../../sources/maps/searches.js';
+import { defineJobTool } from '../job-tool.js';
+import { phrases } from '../scrapers/kit/inputs.js';
+import { mapsLanguage } from '../scrapers/kit/maps-language.js';
+import { crawlArguments } from './crawl-arguments.js';
+import { refillProject } from './refill.js';
+
+export const googleMapsLeads = defineJobTool({
+  name: 'google_maps_leads',
+  title: 'Find leads on Google Maps',
+  rowKind: 'lead',
+  description:
+    'Local businesses with emails and socials: searches Maps, merges duplicates, reads their sites. With project, only businesses it never held, which it adds. About $4 per 1,000.',
+  input: z
+    .object({
+      searchQueries: phrases.describe('Such as "dentists"'),
+      locations: phrases.optional().describe('Such as "Austin, TX"'),
+      maxResults: z
+        .number()
+        .int()
+        .min(1)
+        .max(500)
+        .optional()
+        .describe(`Places bought per query and location; default ${USUAL_RESULTS}`),
+      targetLeads: z.number().int().min(1).max(MAX_JOB_ROWS).optional().describe('Instead, leads delivered in all'),
+      onlyWithEmail: z.boolean().default(false),
+      onlyWithWebsite: z.boolean().default(false),
+      project: nameArgument.optional(),
+      ...crawlArguments(4),
+      language: mapsLanguage,
+    })
+    .overwrite((args) => (args.targetLeads ? args : { ...args, maxResults: args.maxResults ?? USUAL_RESULTS })),
+  identity: requireRoom,
+  onReuse: refillProject,
+  plan(args, services) {
+    const { runs, notes } = expectedScrape(args);
+    return {
+      runs,
+      estimateNotes: notes,
+      reuseMs: REUSE_BUSINESSES_MS,
+      work: async (job) => (await import('../../pipelines/leads/maps-work.js')).findMapsLeads(args, job, services),
+      screen: () => leadScreen(services),
+    };
+  },
+});

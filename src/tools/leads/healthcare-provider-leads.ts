@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
+import { nameArgument } from '../../leads/project-name.js';
+import { requireRoom } from '../../pipelines/leads/project-room.js';
+import { leadScreen } from '../../pipelines/leads/screen.js';
+import { lookupRun } from '../../sources/npi/lookup-run.js';
+import { defineJobTool } from '../job-tool.js';
+import { atLeastOneOf, limit, phrase } from '../scrapers/kit/inputs.js';
+import { crawlArguments } from './crawl-arguments.js';
+import { refillProject } from './refill.js';
+
+export const healthcareProviderLeads = defineJobTool({
+  name: 'healthcare_provider_leads',
+  title: 'Find US healthcare providers',
+  rowKind: 'lead',
+  description:
+    'US doctors, dentists and clinics from the NPI registry, free. enrichEmails finds their practices on Maps and reads their sites, about $4 per 1,000.',
+  input: z
+    .object({
+      specialty: phrase.optional().describe('Such as "Dermatology", "Dentist"'),
+      city: phrase.optional(),
+      state: phrase
+        .toUpperCase()
+        .regex(/^[A-Z]{2}$/, 'give its two letters, such as TX')
+        .optional(),
+      postalCode: phrase
+        .overwrite((code) => code.replace(/[ -]/g, ''))
+        .regex(/^(\d{5}|\d{9}|\d{2,8}\*)$/, 'give a ZIP code such as 02138, or its start and a star, such as 021*')
+        .optional(),
+      lastName: phrase.optional(),
+      firstName: phrase.optional(),
+      maxResults: limit(100, 1000),
+      enrichEmails: z.boolean().default(true),
+      onlyWithEmail: z.boolean().default(false),
+      project: nameArgument.optional(),
+      ...crawlArguments(3),
+    })
+    .refine(...atLeastOneOf('specialty', 'city', 'postalCode', 'lastName', 'firstName'))
+    .refine(
+      ({ enrichEmails, onlyWithEmail }) => enrichEmails || !onlyWithEmail,
+      'the registry has no emails, so onlyWithEmail needs enrichEmails',
+    ),
+  identity: requireRoom,
+  onReuse: refillProject,
+  plan: (args, services) => ({
+    runs: args.enrichEmails ? [{ ...lookupRun([], args.maxResults), optional: !args.onlyWithEmail }] : [],
+    estimateNotes: args.enrichEmails ? ['Providers who share a practice are looked up once, which costs less.'] : [],
+    reuseMs: REUSE_BUSINESSES_MS,
+    work: async (job) =>
+      (await import('../../pipelines/leads/provider-work.js')).findProviderLeads(args, job, services),
+    screen: () => leadScreen(services),
+  }),
+});
