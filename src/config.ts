@@ -19,6 +19,8 @@ export interface Config extends ServerSettings {
   dataDir: string;
   allowPrivateHosts: boolean;
   nppesUrl: string;
+  placesUrl: string;
+  dnsServer?: string;
   endpoints: ApifyEndpoints;
 }
 
@@ -31,6 +33,7 @@ const hostname = z
   .string()
   .refine((text) => /^[^*/]+$/.test(text) && URL.canParse(`http://${text}`), 'host names such as leads.example.com')
   .transform((text) => new URL(`http://${text}`).hostname);
+const dnsServer = z.string().regex(/^([\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?$/i, 'HOST:PORT, such as 127.0.0.1:53');
 const origin = z
   .string()
   .regex(/^(\*|[a-z][\w+.-]*:\/\/[^/*\s]+\/?)$/i, 'origins such as https://app.example.com, or *')
@@ -55,6 +58,8 @@ const variables = z.object({
   LEADLINE_MAX_DAY_USD: dollars.default(20),
   LEADLINE_ALLOW_PRIVATE_HOSTS: flag.default(false),
   LEADLINE_NPPES_URL: url.default('https://npiregistry.cms.hhs.gov/api/'),
+  LEADLINE_PLACES_URL: url.default('https://stac.overturemaps.org/catalog.json'),
+  LEADLINE_DNS_SERVER: dnsServer.optional(),
   LEADLINE_LLM_BASE_URL: baseUrl.optional(),
   LEADLINE_LLM_API_KEY: anyText,
   LEADLINE_LLM_MODEL: anyText.default('anthropic/claude-sonnet-5'),
@@ -129,6 +134,8 @@ export function readConfig(): Config {
     dataDir: dataDirFrom(set.LEADLINE_DATA_DIR),
     allowPrivateHosts: set.LEADLINE_ALLOW_PRIVATE_HOSTS,
     nppesUrl: set.LEADLINE_NPPES_URL,
+    placesUrl: set.LEADLINE_PLACES_URL,
+    dnsServer: set.LEADLINE_DNS_SERVER,
     endpoints: { baseUrl: set.APIFY_API_BASE_URL, publicBaseUrl: set.APIFY_API_PUBLIC_BASE_URL },
     llm: {
       baseUrl: usesApifyLlm ? APIFY_LLM_PROXY : set.LEADLINE_LLM_BASE_URL,

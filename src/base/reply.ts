@@ -21,6 +21,10 @@ export type Status = (typeof STATUSES)[number];
 
 export interface Cost {
   scraperUsd: number;
+  /** The most that the scrapers can bill if no process lives to stop them. */
+  maxUsd?: number;
+  /** `scraperUsd` has not settled. */
+  provisional?: true;
   feeUsd: number;
   dayUsd: number;
   dayLimitUsd: number;

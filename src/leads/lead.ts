@@ -1,11 +1,29 @@
 import { compact } from '../base/json.js';
 import type { Row } from '../base/reply.js';
 
+export interface Person {
+  name: string;
+  role?: string;
+  email?: string;
+}
+
 /** What is known of a business. A pipeline may add fields of its own, such as a provider's licence. */
 export interface Business {
   name?: string;
   category?: string;
   address?: string;
+  street?: string;
+  city?: string;
+  region?: string;
+  postalCode?: string;
+  /** The two-letter code. */
+  country?: string;
+  latitude?: number;
+  longitude?: number;
+  closed?: string;
+  source?: 'overture' | 'maps' | 'npi' | 'import';
+  /** Overture's ID. */
+  openId?: string;
   /** E.164, or as typed when it has no country. */
   phone?: string;
   otherPhones?: string[];
@@ -15,6 +33,14 @@ export interface Business {
   placeId?: string;
   npi?: string;
   emails?: string[];
+  /** For the first address. */
+  emailCheck?: 'ok' | 'no-mail-server' | 'unchecked';
+  contactName?: string;
+  contactRole?: string;
+  /** The owner or head first. */
+  people?: Person[];
+  about?: string;
+  siteIssues?: string[];
   socials?: Record<string, string>;
   /** The page that the first of the emails came from. */
   contactPage?: string;

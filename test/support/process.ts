@@ -3,9 +3,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { DEAD_END, REFUSING_DNS } from './dead-ends.js';
 
 export const ENTRY = fileURLToPath(new URL('../../dist/leadline.js', import.meta.url));
-const CLOSED_PORT = 'http://127.0.0.1:1';
 
 export type Env = Record<string, string | undefined>;
 
@@ -25,10 +25,12 @@ export function temporaryFolder() {
 /** Inherits no setting, and points at loopback every address that would otherwise default to a real host. */
 export function isolatedEnv(folder: string, env: Env) {
   const loopback = {
-    APIFY_API_BASE_URL: CLOSED_PORT,
-    APIFY_API_PUBLIC_BASE_URL: env.APIFY_API_BASE_URL ?? CLOSED_PORT,
-    LEADLINE_NPPES_URL: CLOSED_PORT,
-    LEADLINE_LLM_BASE_URL: CLOSED_PORT,
+    APIFY_API_BASE_URL: DEAD_END,
+    APIFY_API_PUBLIC_BASE_URL: env.APIFY_API_BASE_URL ?? DEAD_END,
+    LEADLINE_NPPES_URL: DEAD_END,
+    LEADLINE_PLACES_URL: DEAD_END,
+    LEADLINE_DNS_SERVER: REFUSING_DNS,
+    LEADLINE_LLM_BASE_URL: DEAD_END,
   };
   const merged = { PATH: process.env.PATH, HOME: folder, LEADLINE_DATA_DIR: join(folder, 'data'), ...env };
   for (const [name, url] of Object.entries(loopback)) merged[name] ||= url;

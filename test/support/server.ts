@@ -9,7 +9,7 @@ import { ENTRY, type Env, isolatedEnv, launch, temporaryFolder } from './process
 export { temporaryFolder };
 
 export interface ProcessOptions {
-  /** The fake Apify. Without it the API is a closed port, and there is no token. */
+  /** The fake Apify. Without it the API hangs up, and there is no token. */
   apify?: FakeApify;
   /** Added last. An undefined value unsets a variable, such as APIFY_TOKEN. */
   env?: Env;
