@@ -20,7 +20,7 @@ export interface Business {
   country?: string;
   latitude?: number;
   longitude?: number;
-  closed?: string;
+  closed?: string | true;
   source?: 'overture' | 'maps' | 'npi' | 'import';
   /** Overture's ID. */
   openId?: string;

@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import { LeadlineError } from '../base/errors.js';
 import { isObject, type JsonObject } from '../base/json.js';
-import { nearest, nearestArgument } from '../base/nearest.js';
+import { nearest } from '../base/nearest.js';
 import { inputSchemaOf, type PropertySchema } from './input-schema.js';
+import { nearestArgument } from './nearest-argument.js';
 import type { Tool } from './tool.js';
 
 const CLIENT_ADDED = 'toolCallId';
