@@ -5,6 +5,10 @@ import type { Store } from '../store/store.js';
 /** What a pipeline works with. Those behind a promise are loaded on first use, to keep start-up short. */
 export interface PipelineServices {
   nppesUrl: string;
+  placesUrl: string;
+  dnsServer?: string;
+  /** A folder that outlasts the process. Undefined on Apify. */
+  dataDir?: string;
   store: Store;
   crawler(): Promise<Crawler>;
   projects(): Promise<Projects>;

@@ -13,6 +13,10 @@ import type { Services } from './tool.js';
 export interface ServiceOptions {
   onApify: boolean;
   nppesUrl: string;
+  placesUrl: string;
+  dnsServer?: string;
+  /** Not used on Apify, whose disk does not last. */
+  dataDir: string;
   allowPrivateHosts: boolean;
   endpoints: ApifyEndpoints;
   store: Store;
@@ -22,6 +26,9 @@ export interface ServiceOptions {
 export function createServices({
   onApify,
   nppesUrl,
+  placesUrl,
+  dnsServer,
+  dataDir,
   allowPrivateHosts,
   endpoints,
   store,
@@ -35,6 +42,9 @@ export function createServices({
   const services: Services = {
     onApify,
     nppesUrl,
+    placesUrl,
+    dnsServer,
+    dataDir: onApify ? undefined : dataDir,
     store,
     apify,
     crawler: once(async () => new (await import('../crawler/crawler.js')).Crawler({ allowPrivateHosts })),

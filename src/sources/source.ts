@@ -1,0 +1,58 @@
+import type { ErrorInfo } from '../base/errors.js';
+import type { Funnel } from '../base/reply.js';
+import type { JobContext } from '../jobs/kind.js';
+import type { Business } from '../leads/lead.js';
+
+/**
+ * Where one job's businesses come from. A source only yields them, best first: merging, filters, sites, the target
+ * and the project are the pipeline's. If it throws, the job fails and nothing is added to the project.
+ */
+export interface Source {
+  /** One for each location. The target is shared among them. */
+  supplies: Supply[];
+  /** Every business that arrives has been paid for, so the funnel counts those that the target did not need. */
+  isPaid: boolean;
+  /** Asked once every supply has ended. */
+  remarks(harvest: Harvest): { notes: string[]; failure?: ErrorInfo };
+}
+
+/**
+ * Hands one location's businesses to `intake`, and resolves when it has no more to give or none is wanted. Every
+ * replay of the job gives the same businesses in the same order, so whatever could change that belongs in a step.
+ */
+export type Supply = (intake: Intake) => Promise<void>;
+
+export interface Intake {
+  add(businesses: Business[]): void;
+  /** For a supply that can pause. Waits until the pipeline needs more than it was given (true), or has ended (false). */
+  wantsMore(): Promise<boolean>;
+  /** For a run that cannot pause: whether to stop it now. Ask about once a second. It may differ between replays. */
+  hasEnough(): boolean;
+  /** The leads that this supply should still give, as far as is known now. Infinity without a target. */
+  leadsWanted(): number;
+}
+
+/** What came of a source's businesses. */
+export interface Harvest {
+  delivered: number;
+  funnel: Funnel;
+}
+
+export interface SourceContext {
+  job: JobContext;
+  /** The leads that the project held when the job began, or 0 without one. */
+  heldLeads: number;
+  /** Whether the project or the do-not-contact list rules a business out. It can change, so ask inside a step. */
+  isRuledOut(business: Business): boolean;
+}
+
+/** A supply that reads a page only when the pipeline has used up the last one. */
+export function pagedSupply(pages: () => AsyncIterable<Business[]>): Supply {
+  return async (intake) => {
+    if (!(await intake.wantsMore())) return;
+    for await (const page of pages()) {
+      intake.add(page);
+      if (!(await intake.wantsMore())) return;
+    }
+  };
+}
