@@ -70,6 +70,14 @@ export function formsOf({ url, bare }: Address): URL[] {
   return ['https', 'http'].flatMap((scheme) => hosts.map((name) => new URL(`${scheme}://${name}${pathname}${search}`)));
 }
 
+/** A link of the page at `base`, if it leads to a web page. */
+export function absoluteUrl(href: string | undefined, base: string): string | undefined {
+  const url = href && URL.parse(href, base);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username) return undefined;
+  url.hash = '';
+  return url.href;
+}
+
 function unwrap(typed: string): string {
   const visible = typed.replace(/[\u00ad\u200b-\u200f\u202a-\u202e\u2060]/g, '').trim();
   const linked = /\]\((\S+)\)$/.exec(visible)?.[1] ?? /<([^\s<>]+)>$/.exec(visible)?.[1] ?? visible;

@@ -1,4 +1,4 @@
-const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
+export const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
 /** Their pages sit behind a login or forbid crawling, so a link to one is kept but never fetched for contacts. */
 export const SOCIAL_DOMAINS = words(`

@@ -7,10 +7,18 @@ export interface ContactOptions {
   signal?: AbortSignal;
 }
 
+export interface Person {
+  name: string;
+  role?: string;
+  email?: string;
+}
+
+export type SiteIssue = 'parked' | 'broken' | 'social-only' | 'no-https' | 'not-mobile' | 'outdated';
+
 /** Plain data, so that it can be stored. */
 export interface SiteContacts {
   /** `found` means at least one email, phone or social profile. */
-  status: 'found' | 'none' | 'unreachable' | 'blocked' | 'invalid';
+  status: 'found' | 'none' | 'parked' | 'unreachable' | 'blocked' | 'invalid';
   /** Why the site was not read. It holds no scraped text. */
   reason?: string;
   /** The first page, after redirects. */
@@ -22,6 +30,15 @@ export interface SiteContacts {
   /** One profile for each network, such as `facebook`. */
   socials: Record<string, string>;
   contactPage?: string;
+  /** The owner or head, when the site leaves no doubt who that is. */
+  contactName?: string;
+  contactRole?: string;
+  /** Up to five, the contact first. */
+  people?: Person[];
+  about?: string;
+  siteIssues?: SiteIssue[];
+  /** The addresses and domains that the site shows to be somebody else's, such as its designer's. */
+  outsiders?: string[];
   techStack: string[];
   /** The site turned the crawler away or draws itself by script. Never set for what robots.txt or the guard forbids. */
   fallbackCouldHelp: boolean;

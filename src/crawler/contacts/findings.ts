@@ -1,3 +1,4 @@
+import { absoluteUrl } from '../address.js';
 import { isNobodys } from './emails/address.js';
 import { rot13 } from './emails/ciphers.js';
 import { emailsInText } from './emails/in-text.js';
@@ -90,7 +91,7 @@ export class Findings {
   }
 
   ofPage(url: string, scriptOnly = false): PageContacts {
-    const base = absolute(this.base, url) ?? url;
+    const base = absoluteUrl(this.base, url) ?? url;
     // A slice of a string keeps the whole page alive; a clone does not.
     return structuredClone({
       url,
@@ -98,11 +99,11 @@ export class Findings {
       phones: [...this.phones.values()],
       profiles: this.profiles,
       links: this.links.flatMap((link) => {
-        const href = absolute(link.href, base);
+        const href = absoluteUrl(link.href, base);
         return href ? [{ ...link, href }] : [];
       }),
       techStack: this.evidence ? techStackOf(this.evidence) : [],
-      canonical: absolute(this.canonical, base),
+      canonical: absoluteUrl(this.canonical, base),
       locale: this.locale,
       statedCountry: this.statedCountry,
       scriptOnly,
@@ -116,11 +117,4 @@ function isBadCopy(email: string, known: string, isSummary: boolean): boolean {
   if (long.startsWith(short)) return true;
   if (!long.endsWith(short)) return false;
   return isSummary || (!/[._-]/.test(long.at(-short.length - 1) ?? '') && (short === email || isGeneric(known)));
-}
-
-function absolute(href: string | undefined, base: string): string | undefined {
-  const url = href && URL.parse(href, base);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username) return undefined;
-  url.hash = '';
-  return url.href;
 }

@@ -1,3 +1,4 @@
+import { standInOf } from '../stand-ins.js';
 import { CodeText } from './code-text.js';
 import { cipherOfClass, fromCloudflare, percentDecoded } from './emails/ciphers.js';
 import { emailsInDecoded } from './emails/in-link.js';
@@ -39,6 +40,7 @@ export class PageScanner implements MarkupHandler {
     this.part(name);
     if (!attributes.size) return;
     const isMail = mayHoldEmail(attributes) && this.readEmails(name, attributes, isHidden);
+    this.addFrame(standInOf(name, attributes));
     if (name === 'span') this.nested.open(attributes);
     if (name === 'span' || name === 'a') this.decipher ??= cipherOfClass(attributes.get('class') ?? '');
     if (name === 'a' || name === 'area') this.openLink(attributes, isMail);
@@ -116,7 +118,6 @@ export class PageScanner implements MarkupHandler {
     else if (subject === 'generator') findings.addEvidence(`generator:${content}`);
     else if (subject === 'og:locale' || subject === 'content-language') findings.locale ??= content;
     else if (subject === 'article:publisher') findings.addProfile(content);
-    else if (subject === 'refresh') this.addFrame(/url\s*=\s*['"]?([^'"]+)/i.exec(content)?.[1]);
   }
 
   private readOtherTag(name: string, attributes: Attributes): void {
@@ -128,7 +129,6 @@ export class PageScanner implements MarkupHandler {
     }
     if (name === 'html') findings.locale = attributes.get('lang') || undefined;
     else if (name === 'base') findings.base ??= attributes.get('href');
-    else if (name === 'frame') this.addFrame(attributes.get('src'));
     else if (name === 'link' && attributes.get('rel') === 'canonical') findings.canonical = attributes.get('href');
     else findings.addEvidence(attributes.get(name === 'link' ? 'href' : 'src'));
   }

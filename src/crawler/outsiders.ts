@@ -1,0 +1,59 @@
+import { readAddress } from './address.js';
+import { BUILDER_DOMAINS, brandOf, isFreeMailDomain, words } from './hosts.js';
+import { domainOf, hostKindOf, siteOf } from './site.js';
+
+/** They sell or park domains. Names, under any suffix. */
+export const BROKER_NAMES = words(`
+  sedo sedoparking dan afternic hugedomains buydomains domainmarket brandbucket squadhelp atom undeveloped
+  uniregistry domainagents namebright parkingcrew bodis efty domainnamesales perfectdomain brandpa sawsells
+  domainsbyproxy whoisguard withheldforprivacy contactprivacy privacyguardian namecheap godaddy secureserver`);
+
+/** They host or book for many businesses, whose pages then show the platform's own address. */
+const PLATFORM_NAMES = words(`
+  wix wixpress squarespace weebly shopify jimdo webflow wordpress automattic ionos 1und1 strato ovh hostinger bluehost
+  hostgator hetzner aruba o2switch infomaniak netlify vercel cloudflare mailchimp hubspot paypal stripe klarna
+  microsoft apple adobe hotjar cookiebot usercentrics iubenda e-recht24 trustedshops prosites officite pbhs
+  tntdental sesamecommunications patientpop findlaw justia scorpion thryv hibu yell solocal webador`);
+
+/** Data protection authorities, ombudsmen and the chambers that a legal notice has to name. */
+const REGULATOR = new RegExp(
+  `(?:^|[.-])(?:${`
+    ico\\.org cnil aepd agpd garanteprivacy gpdp cnpd\\.pt autoriteitpersoonsgegevens uodo edoeb dsb\\.gv dataprotection\\.ie
+    apd-gba datenschutz(?:zentrum)? bfdi lfdi? ldi lda\\.(?:bayern|brandenburg) tlfdi europa\\.eu ftc\\.gov hhs\\.gov oaic
+    gdc-uk gmc-uk cqc\\.org sra\\.org fca\\.org dentalcomplaints [a-z]*ombuds[a-z]* [a-z]*schlicht(?:er|ung)[a-z]*
+    [a-z]*(?:aerzte|anwalts|notar|berater|architekten|apotheker|handwerks|handels|therapeuten)kammer[a-z]*
+    ihk hwk brak rak kzv[a-z]{0,4} l?zaek[a-z]{0,4} lzk[a-z]{0,4} blzk l?aek[a-z]{0,4} blaek bafin cm2c medicys`
+    .trim()
+    .split(/\s+/)
+    .join('|')})[.-]`,
+);
+const WEB_TRADE =
+  /web-?(?:design|dev|agen|studio|solution|master|site|market)|(?:werbe|internet|digital|pixel|creative|design|marketing|seo)-?agen|agence-?web|mediendesign/;
+const BROKER_MAILBOX =
+  /^domain[._-]?(?:s|sales?|broker|offers?|inquir\w+)?@|@[\w-]*domain-?(?:broker|sale|market|name)/;
+const NEVER_READ = /^(?:no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon)\b/;
+
+export interface KnownBusiness {
+  name?: string;
+  website?: string;
+  /** From `SiteContacts`, once its site has been read. */
+  outsiders?: string[];
+}
+
+/** False for the address of a web designer, a domain broker, a platform or a regulator, and for one that nobody reads. */
+export function reachesBusiness(email: string, { name = '', website = '', outsiders }: KnownBusiness): boolean {
+  const address = email.toLowerCase();
+  const host = URL.parse(`http://${address.slice(address.lastIndexOf('@') + 1)}`);
+  if (!host || NEVER_READ.test(address) || outsiders?.includes(address)) return false;
+  const domain = domainOf(host);
+  const url = readAddress(website)?.url;
+  const site = url && siteOf(new URL(url));
+  if (domain === site || isFreeMailDomain(domain)) return true;
+  const brand = brandOf(domain);
+  if (outsiders?.includes(domain) || BROKER_NAMES.has(brand) || BROKER_MAILBOX.test(address)) return false;
+  const ownName = name.toLowerCase().replace(/[^a-z\d]/g, '');
+  if (ownName.length > 4 && domain.replaceAll('-', '').startsWith(`${ownName}.`)) return true;
+  const isPlatform = hostKindOf(host) !== 'own' || PLATFORM_NAMES.has(brand) || BUILDER_DOMAINS.has(domain);
+  const isDesigner = WEB_TRADE.test(domain) && !/web|design|agen|media|market|digital/.test(`${ownName} ${site}`);
+  return !isPlatform && !isDesigner && !REGULATOR.test(host.hostname);
+}
