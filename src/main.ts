@@ -11,12 +11,16 @@ import { greeting, listen, serveUntil, whenQuiet } from './http/listen.js';
 import { readUrlOptions, refuseUnknownOptions, termsFrom } from './http/url-options.js';
 import { deliveriesSettled } from './mcp/deliveries.js';
 import { openApifyStore } from './store/apify.js';
+import { inCurrentFormat, type LoadSteps } from './store/format.js';
 import { openSqliteStore } from './store/sqlite.js';
 import { createServices } from './tools/services.js';
 import type { Services } from './tools/tool.js';
 
 /** Apify allows an aborting run 30 s. */
 const STOP_WITHIN_MS = 25_000;
+
+/** From format 1 to format 2, in order. */
+const migrationSteps: LoadSteps = async () => ({});
 
 const stopping = new AbortController();
 const stopped = once(stopping.signal, 'abort');
@@ -36,7 +40,7 @@ async function serveStdio(config: Config, services: Services, settings: string[]
   const options = readUrlOptions(query);
   const terms = { ...termsFrom(options, config.limits), token: config.token, sharesFiles: !config.onApify };
   const adapter = await import('./mcp/adapters/stdio.js');
-  const answered = await adapter.serveStdio({ services, terms, tools: options.tools }, () => stop());
+  const answered = await adapter.serveStdio({ services, terms }, () => stop());
   await stopped;
   await answered();
   return 0;
@@ -65,9 +69,10 @@ async function main(): Promise<number> {
   hideFromLogs(config.token, config.llm.apiKey);
   if (!config.onApify) prepareDataDir(config.dataDir);
   const platform = config.onApify ? new Platform(stop) : undefined;
-  const store = platform
-    ? openApifyStore(new ApifyApi(config.endpoints, config.token))
-    : openSqliteStore(config.dataDir);
+  const store = inCurrentFormat(
+    platform ? openApifyStore(new ApifyApi(config.endpoints, config.token)) : openSqliteStore(config.dataDir),
+    migrationSteps,
+  );
   const services = createServices({ ...config, store, fees: platform?.fees ?? NO_FEE });
 
   const isOneCall = command.mode === 'call' || (config.onApify && !config.standby);

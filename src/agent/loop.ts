@@ -1,5 +1,6 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, jsonSchema, type StepResult, stepCountIs, type ToolSet } from 'ai';
+import { fetchService } from '../base/http-client.js';
 import { type Message, TURN_LIMITS, type TurnFailure } from './contract.js';
 import { engineFailure, failureInAnswer, failureOfCall } from './model-failure.js';
 import { SYSTEM_PROMPT } from './prompt.js';
@@ -31,7 +32,12 @@ const failureOf = (step: Step | undefined): TurnFailure | undefined =>
   failureInAnswer(step?.response.body, step?.rawFinishReason);
 
 export async function runLoop({ settings, messages, tools, signal, execute, onStep }: Loop): Promise<LoopEnd> {
-  const provider = createOpenAICompatible({ name: 'leadline', baseURL: settings.baseUrl, apiKey: settings.apiKey });
+  const provider = createOpenAICompatible({
+    name: 'leadline',
+    baseURL: settings.baseUrl,
+    apiKey: settings.apiKey,
+    fetch: fetchService,
+  });
   const toolSet: ToolSet = Object.create(null);
   for (const tool of tools) {
     const { name, description, inputSchema } = tool;

@@ -1,13 +1,11 @@
 import type { ApifyClient } from 'apify-client';
 import pRetry from 'p-retry';
-import type { Dispatcher } from 'undici';
 import { LeadlineError, messageOf } from '../base/errors.js';
+import { requestService } from '../base/http-client.js';
 import { isObject } from '../base/json.js';
 import { redact } from '../base/redact.js';
-import { VERSION } from '../base/version.js';
 import { classifyRefusal } from './refusals.js';
 
-const DEFAULT_TIMEOUT_MS = 20_000;
 const BACK_OFF = { retries: 5, minTimeout: 100, factor: 2, randomize: true };
 const NEVER_SENT = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH', 'UND_ERR_CONNECT_TIMEOUT']);
 
@@ -56,27 +54,17 @@ export class ApifyError extends LeadlineError {
   }
 }
 
-let dispatcher: Promise<Dispatcher> | undefined;
-
-async function createDispatcher(): Promise<Dispatcher> {
-  const { EnvHttpProxyAgent, interceptors } = (await import('undici')).default;
-  return new EnvHttpProxyAgent({ keepAliveTimeout: 30_000 }).compose(interceptors.redirect({ maxRedirections: 3 }));
-}
-
 /**
  * The Apify API as one token sees it. Jobs and the store use `send`, because apify-client cannot abort a request,
  * repeats run starts, and takes several times the CPU per call. `client` is for what only that package offers.
  */
 export class ApifyApi {
-  private readonly base: URL;
   private officialClient: Promise<ApifyClient> | undefined;
 
   constructor(
     readonly endpoints: ApifyEndpoints,
     readonly token: string | undefined,
-  ) {
-    this.base = new URL(`${endpoints.baseUrl}/v2`);
-  }
+  ) {}
 
   /** The parsed JSON body of the answer to `/v2{path}`. Passing failures are retried; the rest throw `ApifyError`. */
   send<T>(path: string, request: ApiRequest = {}): Promise<T> {
@@ -127,25 +115,19 @@ export class ApifyApi {
   }
 
   private async exchange(path: string, request: ApiRequest): Promise<{ status: number; text: string }> {
-    const { method = 'GET', query = {}, json, upload, timeoutMs = DEFAULT_TIMEOUT_MS, signal } = request;
-    const search = new URLSearchParams();
-    for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, String(value));
-    dispatcher ??= createDispatcher();
-    const connections = await dispatcher;
+    const { method = 'GET', query = {}, json, upload, timeoutMs, signal } = request;
+    const url = new URL(`${this.endpoints.baseUrl}/v2${path}`);
+    for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
     try {
-      const response = await connections.request({
-        origin: this.base.origin,
-        path: `${this.base.pathname}${path}${search.size ? `?${search}` : ''}`,
+      const response = await requestService(url, {
         method,
         headers: {
-          'user-agent': `Leadline/${VERSION}`,
           ...(this.token && { authorization: `Bearer ${this.token}` }),
           ...(json !== undefined && { 'content-type': 'application/json; charset=utf-8' }),
           ...upload?.headers,
         },
         body: json === undefined ? upload?.body : JSON.stringify(json),
-        headersTimeout: timeoutMs,
-        bodyTimeout: DEFAULT_TIMEOUT_MS,
+        timeoutMs,
         signal,
       });
       return { status: response.statusCode, text: await response.body.text() };

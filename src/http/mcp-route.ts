@@ -48,7 +48,6 @@ export function mcpRoute({ config, services }: Deployment): RequestHandler {
     const connection: Connection = {
       services,
       terms: callTermsOf(req, config, options, json),
-      tools: options.tools,
       afterWritten: (task) => afterWritten(res, task),
     };
     const post = { req, res, body: req.body, json };

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { JsonObject } from '../base/json.js';
 import { nearest } from '../base/nearest.js';
-import type { JobCaller, Limits } from '../jobs/caller.js';
+import type { Limits } from '../jobs/caller.js';
 import { findTool, TOOLS } from '../tools/catalogue.js';
+import type { Caller } from '../tools/tool.js';
 import { Refusal } from './refusal.js';
 
 const DEFAULT_WAIT_SECS = 45;
@@ -59,8 +60,12 @@ export function refuseUnknownOptions(query: JsonObject, alsoKnown: string[] = []
   throw new Refusal(400, 'INVALID_REQUEST', message);
 }
 
-export function termsFrom(options: UrlOptions, limits: Limits): Pick<JobCaller, 'waitMs' | 'replyBytes' | 'limits'> {
+export function termsFrom(
+  options: UrlOptions,
+  limits: Limits,
+): Pick<Caller, 'tools' | 'waitMs' | 'replyBytes' | 'limits'> {
   return {
+    tools: options.tools,
     waitMs: (options.wait ?? DEFAULT_WAIT_SECS) * 1000,
     replyBytes: Math.floor((options.replyKb ?? DEFAULT_REPLY_KB) * 1000),
     limits: { jobUsd: options.maxJobUsd ?? limits.jobUsd, dayUsd: options.maxDayUsd ?? limits.dayUsd },

@@ -15,8 +15,6 @@ export type CallTerms = Omit<CallOptions, 'signal' | 'onProgress'>;
 export interface Connection {
   services: Services;
   terms: CallTerms;
-  /** The tools that the client's owner chose. Undefined for all. */
-  tools?: string[];
   /** Runs `task` once the reply that is about to be sent has been written whole. */
   afterWritten(task: () => Promise<void>): void;
 }

@@ -51,7 +51,7 @@ const completionRequest = z.object({
 
 /** Every method that is the same in all revisions and on all transports. */
 export const HANDLERS = new Map<string, Handler>([
-  ['tools/list', handler(anything, (_, { tools }) => ({ tools: listTools(tools) }))],
+  ['tools/list', handler(anything, (_, { terms }) => ({ tools: listTools(terms.tools) }))],
   ['tools/call', handler(toolCall, answerToolCall)],
   ['prompts/list', handler(anything, () => ({ prompts: listPrompts() }))],
   ['prompts/get', handler(promptRequest, (params) => getPrompt(params.name, params.arguments))],

@@ -1,10 +1,8 @@
-import { RequestError } from '../base/errors.js';
+import { messageOf, RequestError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
-import { callTool } from '../tools/call.js';
-import { findTool } from '../tools/catalogue.js';
+import { callTool, offeredTool } from '../tools/call.js';
 import type { Exchange } from './connection.js';
 import { withKeepalive } from './keepalive.js';
-import { isOffered } from './tool-list.js';
 
 interface ToolCall {
   name: string;
@@ -16,9 +14,11 @@ export async function answerToolCall(
   { name, arguments: args, _meta }: ToolCall,
   exchange: Exchange,
 ): Promise<JsonObject> {
-  const { services, terms, tools, signal } = exchange;
-  if (findTool(name) && !isOffered(name, tools)) {
-    throw new RequestError('invalid_params', `${name} is left out by the tools option of this server's URL.`);
+  const { services, terms, signal } = exchange;
+  try {
+    offeredTool(name, terms.tools);
+  } catch (error) {
+    throw new RequestError('invalid_params', messageOf(error));
   }
   // The widget asks for a shorter wait, in seconds, so as to show progress as it happens.
   const waitMs = Math.min(terms.waitMs, (_meta?.['leadline/wait'] ?? Number.POSITIVE_INFINITY) * 1000);

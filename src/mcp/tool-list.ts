@@ -1,7 +1,8 @@
 import type { JsonObject } from '../base/json.js';
 import { STATUSES } from '../base/reply.js';
 import { toolMeta } from '../resources/widgets.js';
-import { ALWAYS_OFFERED, TOOLS } from '../tools/catalogue.js';
+import { isOffered } from '../tools/call.js';
+import { TOOLS } from '../tools/catalogue.js';
 import { inputSchemaOf } from '../tools/input-schema.js';
 import type { Tool } from '../tools/tool.js';
 
@@ -31,10 +32,6 @@ interface ToolListing extends JsonObject {
 }
 
 let listings: ToolListing[] | undefined;
-
-export function isOffered(name: string, chosen: string[] | undefined): boolean {
-  return !chosen || chosen.includes(name) || ALWAYS_OFFERED.includes(name);
-}
 
 export function listTools(chosen?: string[]): ToolListing[] {
   listings ??= TOOLS.map((tool) => ({

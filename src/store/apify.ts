@@ -5,8 +5,7 @@ import pRetry from 'p-retry';
 import { type ApifyApi, ApifyError } from '../apify/api.js';
 import { LeadlineError, OutageError } from '../base/errors.js';
 import { once } from '../base/once.js';
-import { refuseNewerFormat } from './format.js';
-import { type FileLocation, FORMAT_VERSION, type Store } from './store.js';
+import type { FileLocation, Store } from './store.js';
 
 const STORAGE_NAME = 'leadline';
 const MAX_PAYLOAD_BYTES = 9_437_184;
@@ -34,9 +33,6 @@ async function connect(api: ApifyApi): Promise<Storages> {
     (await api.send<{ data: { id: string } }>(`/${kind}`, { method: 'POST', query: { name: STORAGE_NAME } })).data.id;
   const [storeId, queueId] = await Promise.all([open('key-value-stores'), open('request-queues')]);
   const records = `/key-value-stores/${storeId}/records`;
-  const format = await api.find<{ version: number }>(`${records}/format`);
-  if (format) refuseNewerFormat(format.version);
-  else await api.send(`${records}/format`, { method: 'PUT', json: { version: FORMAT_VERSION } });
   return { storeId, records, requests: `/request-queues/${queueId}/requests` };
 }
 
@@ -114,5 +110,6 @@ export function openApifyStore(api: ApifyApi): Store {
         return locate(storeId, key);
       }),
     filePath: async () => undefined,
+    scrub: async () => {},
   };
 }

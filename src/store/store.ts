@@ -1,4 +1,4 @@
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /**
  * One owner's durable state, shared by all of the deployment's processes. Keys are at most 200 characters of
@@ -22,6 +22,9 @@ export interface Store {
   putFile(key: string, file: { path: string; contentType: string }): Promise<FileLocation>;
   /** Where a stored file is on this machine. On Apify, never. */
   filePath(key: string): Promise<string | undefined>;
+
+  /** Leaves no trace of deleted and overwritten records on the disk. It rewrites a local store, so call it once, last. */
+  scrub(): Promise<void>;
 }
 
 export type FileLocation =

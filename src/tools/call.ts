@@ -3,9 +3,10 @@ import { explain } from '../base/log.js';
 import { nearest } from '../base/nearest.js';
 import { redact } from '../base/redact.js';
 import type { Reply } from '../base/reply.js';
+import { fitNotes } from '../rows/page.js';
 import { readArguments } from './arguments.js';
-import { findTool, TOOLS } from './catalogue.js';
-import type { Caller, Services } from './tool.js';
+import { ALWAYS_OFFERED, findTool, TOOLS } from './catalogue.js';
+import type { Caller, Services, Tool } from './tool.js';
 
 export interface ToolAnswer {
   reply: Reply;
@@ -16,6 +17,34 @@ export interface ToolAnswer {
 }
 
 export type CallOptions = Omit<Caller, 'afterReply'>;
+
+export function isOffered(name: string, chosen: string[] | undefined): boolean {
+  return !chosen || chosen.includes(name) || ALWAYS_OFFERED.includes(name);
+}
+
+/** Throws `unknown_tool`. */
+export function offeredTool(name: string, chosen: string[] | undefined): Tool {
+  const tool = findTool(name);
+  if (tool && isOffered(name, chosen)) return tool;
+  if (tool) throw new LeadlineError('unknown_tool', `${name} is left out by this connection's "tools" option.`);
+  const offered = TOOLS.map((known) => known.name).filter((known) => isOffered(known, chosen));
+  throw new LeadlineError(
+    'unknown_tool',
+    `There is no tool "${name.slice(0, 80)}". Did you mean ${nearest(name, offered)}?`,
+  );
+}
+
+async function reach(services: Services, name: string, rawArguments: unknown, caller: Caller): Promise<Reply> {
+  const tool = offeredTool(name, caller.tools);
+  const args = readArguments(tool, rawArguments);
+  services.jobs.sweepIfDue(caller.token);
+  return tool.call(args, {
+    services,
+    caller,
+    findTool,
+    callTool: (other, otherArgs, changes) => reach(services, other, otherArgs, { ...caller, ...changes }),
+  });
+}
 
 /** The one way to a tool, for MCP, REST, the command line and the agent. A failure is a reply with `error`. */
 export async function callTool(
@@ -28,17 +57,8 @@ export async function callTool(
   const caller: Caller = { ...options, afterReply: (task) => tasks.push(task) };
   let reply: Reply;
   try {
-    const tool = findTool(name);
-    if (!tool) {
-      const suggestion = nearest(
-        name,
-        TOOLS.map((known) => known.name),
-      );
-      throw new LeadlineError('unknown_tool', `There is no tool "${name.slice(0, 80)}". Did you mean ${suggestion}?`);
-    }
-    const args = readArguments(tool, rawArguments);
-    services.jobs.sweepIfDue(caller.token);
-    reply = await tool.call(args, { services, caller, findTool });
+    reply = await reach(services, name, rawArguments, caller);
+    if (reply.notes) reply = { ...reply, notes: fitNotes(reply.notes, caller.replyBytes) };
   } catch (error) {
     tasks.length = 0;
     reply = { status: 'failed', error: explain(error, caller.token) };

@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream';
 import type { z } from 'zod';
 import type { ApifyApi } from '../apify/api.js';
 import type { JsonObject } from '../base/json.js';
@@ -19,12 +20,20 @@ export interface Caller extends JobCaller {
   baseUrl?: string;
   /** True over stdio and on the command line of the user's machine: tools may read and name local paths. */
   sharesFiles: boolean;
+  /** The tools that the client's owner chose. Undefined for all. */
+  tools?: string[];
+  /** A file that came with the call, for `import_leads`. It waits on the disk until it is read. */
+  upload?: { bytes: number; read(): Promise<Buffer> };
+  /** Where `export_results` writes its file, and ends it, instead of storing it. */
+  openDownload?(fileName: string): Writable;
 }
 
 export interface ToolContext {
   services: Services;
   caller: Caller;
   findTool(name: string): Tool | undefined;
+  /** Calls another tool for the same caller, on any changed terms. Throws what that tool throws. */
+  callTool(name: string, args: JsonObject, changes?: Partial<Caller>): Promise<Reply>;
 }
 
 export interface Tool {

@@ -4,6 +4,7 @@ import Database from 'libsql';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { ApifyApi } from '../../src/apify/api.js';
 import { openApifyStore } from '../../src/store/apify.js';
+import { inCurrentFormat } from '../../src/store/format.js';
 import { listAll } from '../../src/store/list-all.js';
 import { Sequence } from '../../src/store/sequence.js';
 import { openSqliteStore } from '../../src/store/sqlite.js';
@@ -111,8 +112,10 @@ it('gives the Console address of a file whose link cannot be signed', async () =
 });
 
 it('leaves data of a newer format alone', async () => {
-  await onApify().put('format', { version: 2 });
-  await expect(onApify().get('key')).rejects.toMatchObject({ code: 'store_too_new' });
-  new Database(join(folder, 'leadline.db')).exec('PRAGMA user_version = 2');
+  await onApify().put('format', { version: 3 });
+  await expect(inCurrentFormat(onApify(), async () => ({})).get('key')).rejects.toMatchObject({
+    code: 'store_too_new',
+  });
+  new Database(join(folder, 'leadline.db')).exec('PRAGMA user_version = 3');
   await expect(onSqlite().get('key')).rejects.toMatchObject({ code: 'store_too_new' });
 });

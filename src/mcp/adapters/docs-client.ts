@@ -4,6 +4,7 @@ import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { DocsServer } from '../../agent/docs.js';
 import type { AgentTool } from '../../agent/tools.js';
 import { LeadlineError } from '../../base/errors.js';
+import { fetchService } from '../../base/http-client.js';
 import { once } from '../../base/once.js';
 import { VERSION } from '../../base/version.js';
 import { within } from '../../base/waiting.js';
@@ -13,7 +14,7 @@ const GOODBYE_MS = 1_000;
 
 export function docsServerAt(url: string): DocsServer {
   const client = new Client({ name: 'leadline', version: VERSION });
-  const transport = new StreamableHTTPClientTransport(new URL(url));
+  const transport = new StreamableHTTPClientTransport(new URL(url), { fetch: fetchService });
 
   const forAgent = ({ name, description = '', inputSchema }: Tool): AgentTool => ({
     name,

@@ -1,0 +1,70 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+
+/** What a 512 MB run can spare beside the idle process, its caches and the calls that take no turn. */
+export const HEAVY_WORK_MB = 200;
+
+/** Megabytes that are lent in the order in which they were asked for. Whoever asks for more than all runs alone. */
+export class Allowance {
+  private lentMb = 0;
+  private readonly waiting = new Set<{ megabytes: number; admit(): void }>();
+
+  constructor(private readonly totalMb: number) {}
+
+  get isIdle(): boolean {
+    return this.lentMb === 0;
+  }
+
+  /** Resolves with the function that gives them back, to be called once. Rejects if `signal` aborts first. */
+  borrow(wantedMb: number, signal?: AbortSignal): Promise<() => void> {
+    const megabytes = Math.min(Math.max(1, Math.ceil(wantedMb)), this.totalMb);
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const leave = (): void => {
+        this.waiting.delete(borrower);
+        reject(signal?.reason);
+        this.admitNext();
+      };
+      const admit = (): void => {
+        signal?.removeEventListener('abort', leave);
+        resolve(() => {
+          this.lentMb -= megabytes;
+          this.admitNext();
+        });
+      };
+      const borrower = { megabytes, admit };
+      signal?.addEventListener('abort', leave);
+      this.waiting.add(borrower);
+      this.admitNext();
+    });
+  }
+
+  private admitNext(): void {
+    for (const borrower of this.waiting) {
+      if (this.lentMb + borrower.megabytes > this.totalMb) return;
+      this.waiting.delete(borrower);
+      this.lentMb += borrower.megabytes;
+      borrower.admit();
+    }
+  }
+}
+
+const heavyWork = new Allowance(HEAVY_WORK_MB);
+const turns = new AsyncLocalStorage<{ isOver: boolean }>();
+
+/**
+ * Runs `work`, which holds about `megabytes` at its peak, once the process has room for it. Work within another's
+ * turn is covered by that turn and runs at once. `work` must not wait for a job or a client, which may be in the queue.
+ */
+export async function withMemory<T>(megabytes: number, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  if (turns.getStore()?.isOver === false) return work();
+  const giveBack = await heavyWork.borrow(megabytes, signal);
+  const turn = { isOver: false };
+  try {
+    return await turns.run(turn, work);
+  } finally {
+    turn.isOver = true;
+    giveBack();
+    // Before Node 24, tracking turns slows every promise in the process.
+    if (heavyWork.isIdle) turns.disable();
+  }
+}
