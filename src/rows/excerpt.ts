@@ -1,12 +1,11 @@
 import type { Row } from '../base/reply.js';
-import { fieldOf } from './filter.js';
 
 /** The rows of a result from `offset` on: `limit` of them, or fewer once they pass `characters`. */
 export interface Window {
   offset: number;
   limit: number;
   characters: number;
-  fields?: string[];
+  pick?(row: Row): Row;
 }
 
 /** Keeps a window's rows as text, in whatever order they are offered, and never much more than its size. */
@@ -31,7 +30,7 @@ export class Excerpt {
   offer(place: number, row: Row): void {
     if (!this.wants(place)) return;
     const { lines, window } = this;
-    const line = JSON.stringify(pick(row, window.fields));
+    const line = JSON.stringify(window.pick?.(row) ?? row);
     lines.set(place, line);
     this.characters += line.length;
     this.last = Math.max(this.last, place);
@@ -64,11 +63,4 @@ export class Excerpt {
     }
     return lines;
   }
-}
-
-function pick(row: Row, fields: string[] | undefined): Row {
-  if (!fields) return row;
-  return Object.fromEntries(
-    fields.map((field) => [field, fieldOf(row, field)]).filter(([, value]) => value !== undefined),
-  );
 }

@@ -1,7 +1,12 @@
 import { z } from 'zod';
-import { LeadlineError } from '../base/errors.js';
-import { isObject } from '../base/json.js';
+import { nearest } from '../base/nearest.js';
 import type { Row } from '../base/reply.js';
+import { type Condition, parseCondition } from './condition.js';
+import { FieldScan } from './field-scan.js';
+import { ANY_FIELD, fieldsIn, knownFields, type RowShape, type Scalar } from './fields.js';
+import { RowOrder } from './order.js';
+
+export { compileFilter, type RowFilter, type SortKey } from './old-filter.js';
 
 export const filterArguments = {
   where: z
@@ -15,152 +20,112 @@ export const filterArguments = {
 
 export type FilterArguments = z.output<z.ZodObject<typeof filterArguments>>;
 
-export interface RowFilter {
+/** Enough rows to learn the names that a misspelt field may have meant. */
+const ROWS_FOR_NAMES = 200;
+
+/**
+ * Chooses and orders rows in one pass: `offer` each, then ask for `chosen`. "1.250" and "01/02/2026" mean what the
+ * rest of their column shows, so a row that hangs on such a value is settled only at the end.
+ */
+export class RowSelector {
   /** False when there are no conditions. */
-  selects: boolean;
-  matches(row: Row): boolean;
-  /** Undefined when no order was asked for. Rows without the value come last in either direction. */
-  order?: { keyOf(row: Row): SortKey; compare(a: SortKey, b: SortKey): number };
-  /** The named fields that no row has had so far, which usually means a misspelling. */
-  unseenFields(): string[];
-  /** What a reply should say once the rows have been tested. */
-  notes(matched: number, scanned: number): string[];
-}
+  readonly selects: boolean;
+  readonly sorts: boolean;
+  private readonly tests: { condition: Condition; scan: FieldScan }[];
+  private readonly order: RowOrder | undefined;
+  private readonly matchesAny: boolean;
+  private readonly known: Set<string>;
+  private readonly seenNames = new Set<string>();
+  /** The values of the kept rows that are not settled yet, by their number. */
+  private readonly unsettled = new Map<number, Scalar[][]>();
+  private scanned = 0;
+  private kept = 0;
 
-export type SortKey = (string | number | undefined)[];
-
-type Scalar = string | number | boolean;
-type Test = (values: Scalar[]) => boolean;
-
-const OPERATOR = /<=|>=|!=|==|=|<|>|\s(?:not contains|contains)\s|\s(?:is )?(?:missing|present)$/i;
-const ANY_FIELD = '*';
-const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)$/;
-const collator = new Intl.Collator('en', { sensitivity: 'base', numeric: true });
-
-export function compileFilter({ where = [], match = 'all', sort }: FilterArguments): RowFilter {
-  const unseen = new Set<string>();
-  const accessor = (field: string): ((row: Row) => Scalar[]) => {
-    unseen.add(field);
-    return (row) => {
-      const values = scalars(field === ANY_FIELD ? row : fieldOf(row, field));
-      if (values.length) unseen.delete(field);
-      return values;
-    };
-  };
-  const conditions = where.map((text) => {
-    const { field, test } = parseCondition(text);
-    const valuesOf = accessor(field);
-    return (row: Row) => test(valuesOf(row));
-  });
-  const sortFields = (sort?.split(',') ?? []).map((text) => {
-    const [, minus, field = '', word = ''] = /^\s*(?:(-)|\+)?\s*(.*?)(?:\s+(asc|desc))?\s*$/is.exec(text) ?? [];
-    if (!field) throw new LeadlineError('invalid_arguments', '"sort" needs a field, such as "rating" or "-rating".');
-    return { valuesOf: accessor(field), direction: minus || word.toLowerCase() === 'desc' ? -1 : 1 };
-  });
-  return {
-    selects: conditions.length > 0,
-    matches(row) {
-      const met = conditions.filter((condition) => condition(row)).length;
-      return met === conditions.length || (match === 'any' && met > 0);
-    },
-    order: sortFields.length
-      ? {
-          keyOf: (row) => sortFields.map(({ valuesOf }) => sortValue(valuesOf(row)[0])),
-          compare(a, b) {
-            for (const [index, { direction }] of sortFields.entries()) {
-              const difference = compareSortValues(a[index], b[index], direction);
-              if (difference) return difference;
-            }
-            return 0;
-          },
-        }
-      : undefined,
-    unseenFields: () => [...unseen],
-    notes: (matched, scanned) =>
-      [
-        conditions.length > 0 && `${matched} of ${scanned} rows match.`,
-        scanned > 0 && unseen.size > 0 && `No row has a value for: ${[...unseen].join(', ')}.`,
-      ].filter((note) => note !== false),
-  };
-}
-
-/** A field by its name in any letter case, by a dotted path, or by the header of an imported column. */
-export function fieldOf(row: Row, field: string): unknown {
-  const own = ownField(row, field);
-  if (own !== undefined) return own;
-  const dot = field.indexOf('.');
-  const parent = dot > 0 ? ownField(row, field.slice(0, dot)) : undefined;
-  if (isObject(parent)) return fieldOf(parent, field.slice(dot + 1));
-  return isObject(row.extra) ? ownField(row.extra, field) : undefined;
-}
-
-function ownField(row: Row, field: string): unknown {
-  if (Object.hasOwn(row, field)) return row[field];
-  const lowered = field.toLowerCase();
-  for (const name in row) if (name.length === field.length && name.toLowerCase() === lowered) return row[name];
-  return undefined;
-}
-
-function scalars(value: unknown): Scalar[] {
-  if (value === undefined || value === null || value === '') return [];
-  return typeof value === 'object' ? Object.values(value).flatMap(scalars) : [value as Scalar];
-}
-
-function asNumber(value: Scalar): number | undefined {
-  if (typeof value === 'number') return value;
-  return typeof value === 'string' && NUMBER.test(value.trim()) ? Number(value) : undefined;
-}
-
-function sortValue(value: Scalar | undefined): string | number | undefined {
-  return value === undefined ? undefined : (asNumber(value) ?? String(value).slice(0, 200));
-}
-
-function compareSortValues(a: SortKey[number], b: SortKey[number], direction: number): number {
-  if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
-  if (typeof a === 'number' && typeof b === 'number') return direction * (a - b);
-  if (typeof a === 'string' && typeof b === 'string') return direction * collator.compare(a, b);
-  return typeof a === 'number' ? -1 : 1;
-}
-
-function parseCondition(condition: string): { field: string; test: Test } {
-  const text = condition.trim();
-  const found = OPERATOR.exec(text);
-  const unquote = (part: string): string => part.trim().replace(/^(["'])(.*)\1$/s, '$2');
-  const field = unquote(text.slice(0, found?.index));
-  const operator = found?.[0].trim().toLowerCase() ?? '';
-  const operand = found ? unquote(text.slice(found.index + found[0].length)) : '';
-  const unreadable = (why: string): LeadlineError =>
-    new LeadlineError(
-      'invalid_arguments',
-      `Cannot read the condition ${JSON.stringify(condition)}: ${why}. Write one condition per entry, as FIELD then =, !=, <, <=, >, >=, contains or not contains and a value; or FIELD missing; or FIELD present.`,
-    );
-  if (!found || !field) throw unreadable('it has no field and operator');
-  if (operator.endsWith('missing')) return { field, test: (values) => values.length === 0 };
-  if (operator.endsWith('present')) return { field, test: (values) => values.length > 0 };
-  if (!operand) throw unreadable('it has no value');
-  if (/^[<>=]|\s(and|or|&&|\|\|)\s+[\w.]+\s*([<>=!]|\s(contains|missing|present)\b)/i.test(operand)) {
-    throw unreadable('it holds more than one operator');
+  /** Throws `invalid_arguments`. */
+  constructor({ where = [], match, sort }: FilterArguments, shape: RowShape = {}) {
+    this.tests = where
+      .map(parseCondition)
+      .map((condition) => ({ condition, scan: new FieldScan(condition.field, shape) }));
+    this.order = sort === undefined ? undefined : new RowOrder(sort, shape);
+    this.matchesAny = match === 'any';
+    this.known = new Set(knownFields(shape));
+    this.selects = where.length > 0;
+    this.sorts = !!this.order;
   }
 
-  const lowered = operand.toLowerCase();
-  const number = asNumber(operand);
-  const contains = (value: Scalar): boolean => String(value).toLowerCase().includes(lowered);
-  // Text is compared as text, so that the postcode "02138" is not "2138".
-  const equals = (value: Scalar): boolean =>
-    typeof value === 'number' ? value === number : String(value).toLowerCase() === lowered;
-  if (operator === 'contains') return { field, test: (values) => values.some(contains) };
-  if (operator === 'not contains') return { field, test: (values) => !values.some(contains) };
-  if (operator === '!=') return { field, test: (values) => values.length > 0 && !values.some(equals) };
-  if (operator === '=' || operator === '==') return { field, test: (values) => values.some(equals) };
+  /** Whether the rows kept so far are the result so far, in its order. */
+  get isSettled(): boolean {
+    return !this.sorts && this.unsettled.size === 0;
+  }
 
-  const isDate = /^\d{4}-\d\d/.test(operand);
-  if (number === undefined && !isDate) throw unreadable(`${operator} needs a number or a date such as 2026-12-31`);
-  const difference = (value: Scalar): number => {
-    if (number !== undefined) return (asNumber(value) ?? Number.NaN) - number;
-    const date = String(value).slice(0, operand.length);
-    return /^\d{4}-\d\d/.test(date) ? date.localeCompare(operand) : Number.NaN;
-  };
-  const holds = (gap: number): boolean =>
-    gap === 0 ? operator.endsWith('=') : operator.startsWith('<') ? gap < 0 : gap > 0;
-  return { field, test: (values) => values.some((value) => holds(difference(value))) };
+  /** False for a row that is certainly left out. The others are kept, and numbered from 0 in the order offered. */
+  offer(row: Row): boolean {
+    if (this.scanned++ < ROWS_FOR_NAMES) for (const name of fieldsIn(row)) this.seenNames.add(name);
+    let isUnsettled = false;
+    const values = this.tests.map(({ condition, scan }) => {
+      const own = scan.read(row);
+      if (condition.comparesValues) {
+        scan.learnFrom(own);
+        const differs = condition.holds(own, 'american') !== condition.holds(own, 'european');
+        if (differs) scan.noteAmbiguous([...own, condition.operand]);
+        isUnsettled ||= differs;
+      }
+      return own;
+    });
+    const isKept = isUnsettled || this.passes(values);
+    this.order?.offer(row, isKept);
+    if (isUnsettled) this.unsettled.set(this.kept, values);
+    if (isKept) this.kept++;
+    return isKept;
+  }
+
+  /** The numbers of the kept rows that make the result, in its order. */
+  chosen(): number[] {
+    const numbers = Array.from({ length: this.kept }, (_, number) => number).filter((number) => {
+      const values = this.unsettled.get(number);
+      return !values || this.passes(values);
+    });
+    return this.order?.sorted(numbers) ?? numbers;
+  }
+
+  /** Tests a row again, such as one that may have changed since it was offered. */
+  matches(row: Row): boolean {
+    return this.passes(this.tests.map(({ scan }) => scan.read(row)));
+  }
+
+  /** Why the result may not be what was meant: a field that nothing has, or values that can be read in two ways. */
+  doubts(): string[] {
+    if (!this.scanned) return [];
+    const scans = [...this.tests.map(({ scan }) => scan), ...(this.order?.scans ?? [])];
+    const known = new Set([...this.known].map((name) => name.toLowerCase()));
+    const unknown = scans.filter(
+      ({ field, hasValues }) => !hasValues && field !== ANY_FIELD && !known.has(field.toLowerCase()),
+    );
+    const names = [...this.known, ...this.seenNames];
+    const doubts = [
+      ...unknown.map(({ field }) => unknownFieldNote(field, names)),
+      ...scans.flatMap((scan) => scan.ambiguityNote() ?? []),
+    ];
+    return [...new Set(doubts)];
+  }
+
+  /** What a reply should say once the rows have been offered. */
+  notes(matched: number): string[] {
+    return [...(this.selects ? [`${matched} of ${this.scanned} rows match.`] : []), ...this.doubts()];
+  }
+
+  private passes(values: Scalar[][]): boolean {
+    const holds = ({ condition, scan }: (typeof this.tests)[number], index: number): boolean =>
+      condition.holds(values[index] ?? [], scan.convention);
+    return this.matchesAny && this.selects ? this.tests.some(holds) : this.tests.every(holds);
+  }
+}
+
+function unknownFieldNote(field: string, names: string[]): string {
+  // A name can come from a scraped row or a file, and only one that cannot be a sentence may stand in a note.
+  const others = names.filter(
+    (name) => name.toLowerCase() !== field.toLowerCase() && /^\S{1,30}( \S{1,20}){0,2}$/.test(name),
+  );
+  const suggestion = others.length ? ` The nearest field is ${JSON.stringify(nearest(field, others))}.` : '';
+  return `No row has a value for: ${field}.${suggestion}`;
 }

@@ -32,8 +32,8 @@ export async function fillPage({
   replyBytes,
   nextFor,
 }: PageRequest): Promise<Reply> {
-  const { status, jobId, reused, notes: allNotes = [], next: lastNext, ...rest } = frame;
-  const notes = fitNotes(allNotes, replyBytes);
+  const { status, jobId, reused, notes: givenNotes = [], next: lastNext, ...rest } = frame;
+  const notes = [...givenNotes];
   const items: Row[] = [];
   const assemble = (end: number, next: string | undefined): Reply => ({
     status,
@@ -46,7 +46,12 @@ export async function fillPage({
     ...(notes.length > 0 && { notes }),
     ...(next && { next }),
   });
-  let room = replyBytes - bytesOf(assemble(total - 1, `${nextFor(total)}${lastNext ?? ''}`));
+  let room =
+    replyBytes -
+    bytesOf({
+      ...assemble(total - 1, `${nextFor(total)}${lastNext ?? ''}`),
+      notes: fitNotes(notes, replyBytes),
+    });
   if (offset < total) {
     fill: for await (const batch of rows) {
       for (const row of batch) {
@@ -55,7 +60,7 @@ export async function fillPage({
         const size = Buffer.byteLength(json) + 1;
         if (size > room && items.length) break fill;
         if (size > room) {
-          notes.push(SHORTENED_NOTE);
+          notes.unshift(SHORTENED_NOTE);
           items.push(shortenToFit(row, room - bytesOf({ notes: [SHORTENED_NOTE] })));
           break fill;
         }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { nearest } from '../base/nearest.js';
 import type { Reply } from '../base/reply.js';
 import { Excerpt, type Window } from './excerpt.js';
-import { compileFilter, filterArguments } from './filter.js';
+import { ANY_FIELD, fieldPicker, knownFields } from './fields.js';
+import { filterArguments, RowSelector } from './filter.js';
 import { fillPage } from './page.js';
 import { type RowSource, type SelectedPage, selectPage } from './selection.js';
 
@@ -33,16 +35,22 @@ export async function queryRows(
   { frame, replyBytes, nextFor }: PageFrame,
 ): Promise<Reply> {
   const { offset = 0, limit = MOST_PAGE_ROWS, fields, where, match, sort } = query;
-  const filter = compileFilter(query);
-  const window = { offset, limit, characters: replyBytes, fields };
+  const filter = new RowSelector(query, source);
+  const window = { offset, limit, characters: replyBytes, pick: fieldPicker(fields, source) };
   const { rows, total, ...read } =
-    source.total !== undefined && !filter.selects && !filter.order
+    source.total !== undefined && !filter.selects && !filter.sorts
       ? await slice(source, source.total, window)
       : await selectPage(source, filter, window, JSON.stringify({ where, match, sort, fields }));
 
   const notes = [...(frame.notes ?? []), ...read.notes];
-  const unpicked = rows.length ? (fields ?? []).filter((field) => rows.every((row) => !(field in row))) : [];
-  if (unpicked.length) notes.push(`No row on this page has a value for: ${unpicked.join(', ')}.`);
+  const unpicked = rows.length
+    ? (fields ?? []).filter((field) => field !== ANY_FIELD && rows.every((row) => !(field in row)))
+    : [];
+  const known = knownFields(source);
+  const guesses = unpicked.map((field) =>
+    known.length && !known.includes(field) ? `${field} (nearest: ${nearest(field, known)})` : field,
+  );
+  if (unpicked.length) notes.push(`No row on this page has a value for: ${guesses.join(', ')}.`);
   if (offset > 0 && offset >= total) notes.push(`The offset is past the end: there are ${total} rows.`);
   return fillPage({ frame: { ...frame, notes }, rows: [rows], total, offset, limit, replyBytes, nextFor });
 }

@@ -1,14 +1,18 @@
 import { LRUCache } from 'lru-cache';
+import { withMemory } from '../base/memory.js';
 import type { Row } from '../base/reply.js';
 import { Excerpt, type Window } from './excerpt.js';
-import type { RowFilter, SortKey } from './filter.js';
+import type { RowShape } from './fields.js';
+import type { RowSelector } from './filter.js';
 
 const READ_AHEAD_CHARACTERS = 16_000_000;
 const KEPT_CHARACTERS = 24_000_000;
 const KEPT_FOR_MS = 5 * 60_000;
+const SMALL_SORT_ROWS = 20_000;
+const LARGE_SORT_MB = 50;
 const UNSELECTED = -1;
 
-export interface RowSource {
+export interface RowSource extends RowShape {
   /** Every row from `offset` on, in the same order each time. Only a source with a `total` is given an offset. */
   read(offset: number): AsyncIterable<Row[]>;
   /** Where it is known, an unfiltered page reads only its own rows. */
@@ -31,13 +35,13 @@ interface Selection {
   places: Int32Array;
   total: number;
   notes: string[];
-  excerpt?: Excerpt;
+  excerpt: Excerpt;
 }
 
 const selections = new LRUCache<string, Selection>({
   max: 20,
   maxSize: KEPT_CHARACTERS,
-  sizeCalculation: ({ places, excerpt }) => 1 + places.byteLength + (excerpt?.characters ?? 0),
+  sizeCalculation: ({ places, excerpt }) => 1 + places.byteLength + excerpt.characters,
   ttl: KEPT_FOR_MS,
   ttlAutopurge: true,
 });
@@ -45,7 +49,7 @@ const selections = new LRUCache<string, Selection>({
 /** A page of the rows that pass the filter, in its order. `query` is equal for equal filters and fields. */
 export async function selectPage(
   source: RowSource,
-  filter: RowFilter,
+  filter: RowSelector,
   window: Window,
   query: string,
 ): Promise<SelectedPage> {
@@ -53,10 +57,11 @@ export async function selectPage(
   // Most readers stop at the first page, but one who asks for a later page usually goes on.
   const ahead = key && window.offset > 0 && { limit: Number.POSITIVE_INFINITY, characters: READ_AHEAD_CHARACTERS };
   const wanted = { ...window, ...ahead };
-  const selection = (key && selections.get(key)) || (await select(source, filter, wanted));
+  const selection =
+    (key && selections.get(key)) || (await inTurn(source, filter, () => select(source, filter, wanted)));
   const { places, total, notes } = selection;
   let { excerpt } = selection;
-  if (!excerpt?.holds(window, total)) {
+  if (!excerpt.holds(window, total)) {
     excerpt = await gather(
       source,
       places,
@@ -67,26 +72,31 @@ export async function selectPage(
   return { rows: excerpt.rows(window), total, notes };
 }
 
-async function select(source: RowSource, filter: RowFilter, wanted: Window): Promise<Selection> {
-  const { matches, order } = filter;
-  const excerpt = order ? undefined : new Excerpt(wanted);
-  const chosen: number[] = [];
-  const keys: SortKey[] = [];
+function inTurn<T>(
+  { total = Number.POSITIVE_INFINITY }: RowSource,
+  { sorts }: RowSelector,
+  work: () => Promise<T>,
+): Promise<T> {
+  return sorts && total > SMALL_SORT_ROWS ? withMemory(LARGE_SORT_MB, work) : work();
+}
+
+async function select(source: RowSource, filter: RowSelector, wanted: Window): Promise<Selection> {
+  const excerpt = new Excerpt(wanted);
+  const kept: number[] = [];
   let scanned = 0;
   for await (const batch of source.read(0)) {
     for (const row of batch) {
       const index = scanned++;
-      if (!matches(row)) continue;
-      excerpt?.offer(chosen.length, row);
-      if (order) keys[index] = order.keyOf(row);
-      chosen.push(index);
+      if (!filter.offer(row)) continue;
+      if (filter.isSettled) excerpt.offer(kept.length, row);
+      kept.push(index);
     }
   }
-  if (order) chosen.sort((a, b) => order.compare(keys[a] ?? [], keys[b] ?? []));
+  const chosen = filter.chosen();
   const places = new Int32Array(scanned).fill(UNSELECTED);
-  for (const [place, index] of chosen.entries()) places[index] = place;
+  for (const [place, number] of chosen.entries()) places[kept[number] ?? UNSELECTED] = place;
   const total = chosen.length;
-  return { places, total, notes: [...(source.notes?.() ?? []), ...filter.notes(total, scanned)], excerpt };
+  return { places, total, notes: [...(source.notes?.() ?? []), ...filter.notes(total)], excerpt };
 }
 
 async function gather(source: RowSource, places: Int32Array, excerpt: Excerpt): Promise<Excerpt> {

@@ -1,0 +1,116 @@
+import { isObject } from '../base/json.js';
+import type { Row, RowKind } from '../base/reply.js';
+
+export type Scalar = string | number | boolean;
+
+/** What is known of a set of rows before any is read. */
+export interface RowShape {
+  rowKind?: RowKind;
+  /** Names that are no misspelling even if no row has a value for them, such as a project's own columns. */
+  columns?: readonly string[];
+}
+
+/** A row may hold under this key a function that gives the cells of its file by header. Replies do not show them. */
+export const FILE_CELLS = Symbol('file cells');
+export type RowWithCells = Row & { [FILE_CELLS]?: () => Row };
+
+export const ANY_FIELD = '*';
+/** Sets Leadline's columns apart from the user's, in an export that has both. */
+export const OWN_PREFIX = 'Leadline ';
+/** The lists that get a column for each value in an export, and what those columns are called. */
+export const SPREAD_LISTS = new Map([
+  ['emails', 'email'],
+  ['phones', 'phone'],
+  ['otherPhones', 'otherPhone'],
+]);
+export const NETWORKS = ['facebook', 'instagram', 'linkedin', 'twitter', 'youtube', 'tiktok', 'pinterest'];
+
+const LEAD_DETAILS = ['people', 'source', 'latitude', 'longitude', 'street'];
+/** What a lead's row holds for Leadline's sake. A search of any field passes over these. */
+const LEAD_BOOKKEEPING =
+  'id source firstSeen placeId openId latitude longitude siteStatus emailCheck contactPage'.split(' ');
+const LEAD_FIELDS = [
+  ...'name category address city region postalCode country phone otherPhones website emails socials'.split(' '),
+  ...'rating reviewCount npi closed contactName contactRole about siteIssues status notes'.split(' '),
+  ...LEAD_DETAILS,
+  ...LEAD_BOOKKEEPING,
+  ...NETWORKS,
+  'email',
+];
+const LIST_OF_COLUMN = new Map([...SPREAD_LISTS].map(([list, column]) => [column.toLowerCase(), list]));
+
+export function knownFields({ rowKind, columns = [] }: RowShape): string[] {
+  return rowKind === 'lead' ? [...LEAD_FIELDS, ...columns] : [...columns];
+}
+
+export function fieldsIn(row: RowWithCells): string[] {
+  return [row, row.extra, row.socials, row[FILE_CELLS]?.()].flatMap((part) =>
+    isObject(part) ? Object.keys(part) : [],
+  );
+}
+
+/** Reads a field by its name in any letter case, by a dotted path, or by any header that an export gives it. */
+export function fieldReader(field: string): (row: RowWithCells) => unknown {
+  const name = field.trim().toLowerCase();
+  const ownName = name.startsWith(OWN_PREFIX.toLowerCase()) ? name.slice(OWN_PREFIX.length) : name;
+  const [, column = '', place] = /^(.*?)(?: (\d+))?$/s.exec(ownName) ?? [];
+  const list = LIST_OF_COLUMN.get(column);
+  const asExported = (row: Row): unknown => {
+    if (ownName === 'mapsurl') return mapsUrlOf(row);
+    const values = list && row[list];
+    if (Array.isArray(values)) return place ? values[Number(place) - 1] : values;
+    return valueAt(row.socials, ownName) ?? (ownName === name ? undefined : valueAt(row, ownName));
+  };
+  return (row) =>
+    (Object.hasOwn(row, field) ? row[field] : valueAt(row, name)) ??
+    valueAt(row.extra, name) ??
+    asExported(row) ??
+    valueAt(row[FILE_CELLS]?.(), name);
+}
+
+/** Every value that a person sees in a row. */
+export function shownValues({ rowKind }: RowShape): (row: Row) => unknown {
+  const hidden = new Set(rowKind === 'lead' || rowKind === 'business' ? LEAD_BOOKKEEPING : []);
+  return (row) => Object.keys(row).map((name) => (hidden.has(name) ? undefined : row[name]));
+}
+
+/** Cuts a row down to `fields`, or to what a page shows by default. `*` among them stands for the whole row. */
+export function fieldPicker(fields: string[] | undefined, { rowKind }: RowShape): (row: Row) => Row {
+  if (!fields) {
+    if (rowKind !== 'lead' && rowKind !== 'business') return (row) => row;
+    return ({ people: _p, source: _s, latitude: _y, longitude: _x, street: _t, ...brief }) => brief;
+  }
+  const readers = fields.filter((field) => field !== ANY_FIELD).map((field) => [field, fieldReader(field)] as const);
+  const isWhole = fields.includes(ANY_FIELD);
+  return (row) => ({
+    ...(isWhole && row),
+    ...Object.fromEntries(
+      readers.map(([field, read]) => [field, read(row)]).filter(([, value]) => value !== undefined),
+    ),
+  });
+}
+
+export function mapsUrlOf({ name, placeId }: Row): string | undefined {
+  if (!name || !placeId) return undefined;
+  const query = new URLSearchParams({ api: '1', query: String(name), query_place_id: String(placeId) });
+  return `https://www.google.com/maps/search/?${query}`;
+}
+
+export function scalarsOf(value: unknown, found: Scalar[] = []): Scalar[] {
+  if (value === undefined || value === null || value === '') return found;
+  if (typeof value !== 'object') found.push(value as Scalar);
+  else for (const item of Array.isArray(value) ? value : Object.values(value)) scalarsOf(item, found);
+  return found;
+}
+
+/** `path` is in lower case. Through a list, it gives that part of each item. */
+function valueAt(holder: unknown, path: string): unknown {
+  if (Array.isArray(holder)) {
+    const values = holder.map((item) => valueAt(item, path)).filter((value) => value !== undefined);
+    return values.length ? values : undefined;
+  }
+  if (!isObject(holder)) return undefined;
+  for (const name in holder) if (name.length === path.length && name.toLowerCase() === path) return holder[name];
+  const dot = path.indexOf('.');
+  return dot > 0 ? valueAt(valueAt(holder, path.slice(0, dot)), path.slice(dot + 1)) : undefined;
+}
