@@ -70,7 +70,9 @@ async function main(): Promise<number> {
   if (!config.onApify) prepareDataDir(config.dataDir);
   const platform = config.onApify ? new Platform(stop) : undefined;
   const store = inCurrentFormat(
-    platform ? openApifyStore(new ApifyApi(config.endpoints, config.token)) : openSqliteStore(config.dataDir),
+    platform
+      ? openApifyStore(new ApifyApi(config.endpoints, config.token), config.actorId)
+      : openSqliteStore(config.dataDir),
     migrationSteps,
   );
   const services = createServices({ ...config, store, fees: platform?.fees ?? NO_FEE });

@@ -2,10 +2,11 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { createGzip } from 'node:zlib';
 import pRetry from 'p-retry';
-import { type ApifyApi, ApifyError } from '../apify/api.js';
+import { type ApifyApi, ApifyError, type ApiRequest } from '../apify/api.js';
 import { LeadlineError, OutageError } from '../base/errors.js';
 import { once } from '../base/once.js';
-import type { FileLocation, Store } from './store.js';
+import { FORMAT_KEY, type StoredFormat, type VersionedStore } from './format.js';
+import { type FileLocation, FORMAT_VERSION } from './store.js';
 
 const STORAGE_NAME = 'leadline';
 const MAX_PAYLOAD_BYTES = 9_437_184;
@@ -15,6 +16,8 @@ interface Storages {
   records: string;
   requests: string;
 }
+
+type Opened = Storages & { format: StoredFormat };
 
 interface Registration {
   requestId: string;
@@ -28,19 +31,60 @@ function tooLarge(): LeadlineError {
   );
 }
 
-async function connect(api: ApifyApi): Promise<Storages> {
+async function openNamed(api: ApifyApi, name: string): Promise<Storages> {
   const open = async (kind: string): Promise<string> =>
-    (await api.send<{ data: { id: string } }>(`/${kind}`, { method: 'POST', query: { name: STORAGE_NAME } })).data.id;
+    (await api.send<{ data: { id: string } }>(`/${kind}`, { method: 'POST', query: { name } })).data.id;
   const [storeId, queueId] = await Promise.all([open('key-value-stores'), open('request-queues')]);
-  const records = `/key-value-stores/${storeId}/records`;
-  return { storeId, records, requests: `/request-queues/${queueId}/requests` };
+  return { storeId, records: `/key-value-stores/${storeId}/records`, requests: `/request-queues/${queueId}/requests` };
+}
+
+async function listKeys(api: ApifyApi, storeId: string, query: ApiRequest['query']): Promise<string[]> {
+  const { data } = await api.send<{ data: { items: { key: string }[] } }>(`/key-value-stores/${storeId}/keys`, {
+    query,
+  });
+  return data.items.map((item) => item.key);
+}
+
+function unlessForbidden(error: unknown): undefined {
+  if (!(error instanceof ApifyError && error.status === 403)) throw error;
+}
+
+/**
+ * A limited run cannot open a named storage that the user or another Actor made. Where the usual name is taken, the
+ * Actor's ID is added to it, and the data stays there even if the usual name comes free.
+ */
+async function connect(api: ApifyApi, actorId: string): Promise<Opened> {
+  const ownName = `${STORAGE_NAME}-${actorId.toLowerCase()}`;
+  const formatIn = async (records: string): Promise<StoredFormat | undefined> => {
+    const format = await api.find<StoredFormat>(`${records}/${FORMAT_KEY}`).catch(unlessForbidden);
+    return format?.version ? format : undefined;
+  };
+  const markAsNew = async (storages: Storages): Promise<Opened> => {
+    const format = { version: FORMAT_VERSION };
+    await api.send(`${storages.records}/${FORMAT_KEY}`, { method: 'PUT', json: format });
+    return { ...storages, format };
+  };
+
+  const usual = await openNamed(api, STORAGE_NAME).catch(unlessForbidden);
+  if (usual) {
+    let format = await formatIn(usual.records);
+    if (format) return { ...usual, format };
+    const isEmpty = !(await listKeys(api, usual.storeId, { limit: 1 })).length;
+    if (isEmpty && !(await formatIn(`/key-value-stores/~${ownName}/records`))) return markAsNew(usual);
+    // Another run may have marked it just now.
+    format = await formatIn(usual.records);
+    if (format) return { ...usual, format };
+  }
+  const own = await openNamed(api, ownName);
+  const format = await api.find<StoredFormat>(`${own.records}/${FORMAT_KEY}`);
+  return format ? { ...own, format } : markAsNew(own);
 }
 
 /** Records are a named key-value store. Claims are requests in a named queue, which admits each `uniqueKey` once. */
-export function openApifyStore(api: ApifyApi): Store {
-  const connection = once(() => connect(api));
+export function openApifyStore(api: ApifyApi, actorId = 'actor'): VersionedStore {
+  const connection = once(() => connect(api, actorId));
 
-  async function using<T>(task: (storages: Storages) => Promise<T>): Promise<T> {
+  async function using<T>(task: (storages: Opened) => Promise<T>): Promise<T> {
     try {
       return await task(await connection());
     } catch (error) {
@@ -66,16 +110,12 @@ export function openApifyStore(api: ApifyApi): Store {
   }
 
   return {
+    formatWhenOpened: () => using(async ({ format }) => format),
     get: (key) => using(({ records }) => api.find(`${records}/${key}`)),
     put: (key, json) => using(({ records }) => api.send(`${records}/${key}`, { method: 'PUT', json })),
     delete: (key) => using(({ records }) => api.find(`${records}/${key}`, { method: 'DELETE' })),
     list: (prefix, { after, limit }) =>
-      using(async ({ storeId }) => {
-        const { data } = await api.send<{ data: { items: { key: string }[] } }>(`/key-value-stores/${storeId}/keys`, {
-          query: { prefix, exclusiveStartKey: after, limit },
-        });
-        return data.items.map((item) => item.key);
-      }),
+      using(({ storeId }) => listKeys(api, storeId, { prefix, exclusiveStartKey: after, limit })),
 
     claim: <T>(key: string, value: T) =>
       using(async ({ requests }): Promise<T> => {
@@ -99,11 +139,14 @@ export function openApifyStore(api: ApifyApi): Store {
         await api.find(`${requests}/${requestId}`, { method: 'DELETE' });
       }),
 
-    putFile: (key, { path, contentType }) =>
+    maxFileBytes: MAX_PAYLOAD_BYTES,
+    putFile: (key, file) =>
       using(async ({ storeId, records }) => {
-        const body = await buffer(createReadStream(path).compose<NodeJS.ReadableStream>(createGzip()));
+        const body = await buffer(
+          ('open' in file ? file.open() : createReadStream(file.path)).compose<NodeJS.ReadableStream>(createGzip()),
+        );
         if (body.length > MAX_PAYLOAD_BYTES) throw tooLarge();
-        const upload = { body, headers: { 'content-type': contentType, 'content-encoding': 'gzip' } };
+        const upload = { body, headers: { 'content-type': file.contentType, 'content-encoding': 'gzip' } };
         await api.send(`${records}/${key}`, { method: 'PUT', upload, timeoutMs: 60_000 }).catch((error) => {
           throw error instanceof ApifyError && error.status === 413 ? tooLarge() : error;
         });

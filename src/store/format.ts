@@ -10,6 +10,11 @@ export interface StoredFormat {
   stepsDone?: string[];
 }
 
+export interface VersionedStore extends Store {
+  /** A new store is marked with the current format before anything else is written. */
+  formatWhenOpened(): Promise<StoredFormat | undefined>;
+}
+
 /**
  * Brings one kind of record from the last format to this one. It runs while no other process of this release uses the
  * store, but may be killed after any write and is then run again from its start.
@@ -42,18 +47,17 @@ export function guarded(store: Store, check: () => Promise<void>): Store {
     claim: (key, value) => check().then(() => store.claim(key, value)),
     dropClaim: (key) => check().then(() => store.dropClaim(key)),
     putFile: (key, file) => check().then(() => store.putFile(key, file)),
+    maxFileBytes: store.maxFileBytes,
     filePath: (key) => check().then(() => store.filePath(key)),
     scrub: () => check().then(() => store.scrub()),
   };
 }
 
-/** The store as the rest of Leadline sees it: its first use marks a new one, or migrates an old one. */
-export function inCurrentFormat(store: Store, loadSteps: LoadSteps): Store {
+/** The store as the rest of Leadline sees it: an old one is migrated by its first use. */
+export function inCurrentFormat(store: VersionedStore, loadSteps: LoadSteps): Store {
   const migration = once(async () => new (await import('./migration.js')).Migration(store, await loadSteps()));
   const ready = once(async () => {
-    const format = await store.get<StoredFormat>(FORMAT_KEY);
-    if (!format) await store.put(FORMAT_KEY, { version: FORMAT_VERSION });
-    else if (!isCurrent(format)) await (await migration()).finish();
+    if (!isCurrent(await store.formatWhenOpened())) await (await migration()).finish();
   });
   return guarded(store, ready);
 }

@@ -50,6 +50,7 @@ export class Migration {
         await step(store);
         stepsDone.push(name);
       }
+      await store.scrub();
       await store.put(FORMAT_KEY, { version: FORMAT_VERSION });
     } finally {
       clearInterval(beating);

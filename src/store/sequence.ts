@@ -10,6 +10,8 @@ const ENTRIES_KEPT_MS = 48 * HOUR_MS;
 const DROPPED_PER_SWEEP = 64;
 
 export interface SequenceRules<State, Entry> {
+  /** Fewer than the usual 32 entries between snapshots make a cold read cheaper, and each append dearer. */
+  snapshotEvery?: number;
   initial(): State;
   /** Must depend on its arguments alone, and must leave `state` unchanged. Both are plain JSON. */
   apply(state: State, entry: Entry): State;
@@ -76,7 +78,7 @@ export class Sequence<State, Entry> {
           this.uncopied = { number, claimed };
           await this.copyLast();
           if (claimed.nonce === ours.nonce) {
-            if (number % SNAPSHOT_EVERY === 0) await this.snapshot(after);
+            if (number % (this.rules.snapshotEvery ?? SNAPSHOT_EVERY) === 0) await this.snapshot(after);
             return after.state;
           }
         }

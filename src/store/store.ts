@@ -1,3 +1,5 @@
+import type { Readable } from 'node:stream';
+
 export const FORMAT_VERSION = 2;
 
 /**
@@ -18,14 +20,17 @@ export interface Store {
   /** Only for claims so old that no process can still contend for them. */
   dropClaim(key: string): Promise<void>;
 
-  /** Stores the local file at `path`, which the caller may then remove. */
-  putFile(key: string, file: { path: string; contentType: string }): Promise<FileLocation>;
+  /** Throws `too_large` for a file that passes `maxFileBytes` even when gzipped. */
+  putFile(key: string, file: FileToStore): Promise<FileLocation>;
+  readonly maxFileBytes?: number;
   /** Where a stored file is on this machine. On Apify, never. */
   filePath(key: string): Promise<string | undefined>;
 
   /** Leaves no trace of deleted and overwritten records on the disk. It rewrites a local store, so call it once, last. */
   scrub(): Promise<void>;
 }
+
+export type FileToStore = { contentType: string } & ({ open(): Readable } | { path: string });
 
 export type FileLocation =
   { kind: 'local'; path: string } | { kind: 'signed'; url: string } | { kind: 'console'; url: string };

@@ -1,5 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import Database from 'libsql';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { ApifyApi } from '../../src/apify/api.js';
@@ -28,8 +29,7 @@ const onApify = () =>
 const numbers = { initial: () => [], apply: (state, entry) => [...state, entry] };
 
 function putText(store, text) {
-  writeFileSync(join(folder, 'upload'), text);
-  return store.putFile('export.a.csv', { path: join(folder, 'upload'), contentType: 'text/csv' });
+  return store.putFile('export.a.csv', { open: () => Readable.from([text]), contentType: 'text/csv' });
 }
 
 describe.each([
