@@ -17,6 +17,8 @@ export interface JobCaller {
   onProgress?(progress: Progress): void;
   /** Shortens the time for which a finished job answers the same call. */
   reuseMs?: number;
+  /** The project that a job belongs to when its tool takes none. */
+  project?: string;
   /** Reads without carrying a job on or earning its fee. */
   looksOnly?: boolean;
   /** `task` must run once the reply has been written whole, and not at all if it never is. */

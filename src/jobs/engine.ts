@@ -2,12 +2,11 @@ import { setMaxListeners } from 'node:events';
 import type { ApifyApi } from '../apify/api.js';
 import type { FeeMeter } from '../apify/fee-meter.js';
 import { LeadlineError, OutageError } from '../base/errors.js';
-import type { JsonObject } from '../base/json.js';
+import { compact, type JsonObject } from '../base/json.js';
 import { explain } from '../base/log.js';
-import { nextCall, type Reply, type Row } from '../base/reply.js';
+import { nextCall, type Reply, type Row, type RowKind } from '../base/reply.js';
 import { within } from '../base/waiting.js';
-import { compileFilter } from '../rows/filter.js';
-import { fitNotes } from '../rows/page.js';
+import { RowSelector } from '../rows/filter.js';
 import { type PageQuery, queryRows } from '../rows/query.js';
 import type { Store } from '../store/store.js';
 import type { JobCaller } from './caller.js';
@@ -17,7 +16,7 @@ import { budgetRefusal, estimateReply, requireToken, requireWithinRowLimit } fro
 import { Fees } from './money/fees.js';
 import { type OpenJob, Progression } from './progression.js';
 import { type JobRecord, projectKeyOf, projectOf } from './record.js';
-import { type Results, resultsOf } from './results.js';
+import { type Results, type RowChoice, resultsOf } from './results.js';
 import { hashCall, openOrJoin } from './reuse.js';
 import { createRuntime, type Runtime } from './runtime.js';
 import { Sweeper } from './sweeper.js';
@@ -44,6 +43,10 @@ export interface JobRequest {
   fresh?: boolean;
 }
 
+type RowUser = (
+  rows: () => AsyncIterable<Row[]>,
+  job: { tool: string; project?: string; rowKind?: RowKind },
+) => Promise<Reply>;
 type Raw = { raw?: boolean };
 type Opened = { job: JobRecord; isNew: boolean };
 
@@ -79,15 +82,16 @@ export class JobEngine {
     await requireToken(this.runtime, plan, api);
 
     const { tool, args, identity } = request;
+    const project = args.project ? undefined : caller.project;
     const hasToken = api.token !== undefined;
-    const hash = hashCall({ tool, args: { ...args, project: projectKeyOf(args) }, identity, hasToken });
+    const hash = hashCall({ tool, args: { ...args, project: projectKeyOf({ args, project }) }, identity, hasToken });
     const reuseMs = request.fresh ? 0 : Math.min(plan.reuseMs, caller.reuseMs ?? plan.reuseMs);
     const admit = async () => {
       const proposed = await proposal();
       const refusal = await budgetRefusal(this.runtime, proposed);
       if (refusal) throw refusal;
       await this.fees.requireRoom(this.progression.jobsInHand);
-      return { tool, args, limits, feeUsd: proposed.feeUsd, hasToken };
+      return { tool, args, project, limits, feeUsd: proposed.feeUsd, hasToken };
     };
     const { job, isNew } = await inTime(deadline, () =>
       this.oneAtATime(hash, () => openOrJoin(this.runtime, { hash, reuseMs, admit })),
@@ -97,7 +101,7 @@ export class JobEngine {
   }
 
   async page(jobId: string, query: PageQuery & Raw, caller: JobCaller): Promise<Reply> {
-    compileFilter(query);
+    new RowSelector(query);
     const deadline = Date.now() + caller.waitMs;
     return this.answer(await this.load(jobId, caller, deadline), query, caller, deadline);
   }
@@ -126,6 +130,23 @@ export class JobEngine {
     return { reply, rows: () => rows(source.read(0)) };
   }
 
+  /**
+   * Waits as `page` does, then lets `use` stream the job's rows, whole, as often as it likes. The reply is the job's
+   * with what `use` gives laid over it, and earns the fee if it counts a row. A job without rows to read answers alone.
+   */
+  async withAllRows(jobId: string, caller: JobCaller, choice: RowChoice, use: RowUser): Promise<Reply> {
+    const deadline = Date.now() + caller.waitMs;
+    const open = await this.load(jobId, caller, deadline);
+    const { job, frame, source } = await this.results(open, choice, caller, deadline);
+    if (!source) return frame();
+    const subject = { tool: job.tool, project: projectOf(job), rowKind: source.rowKind };
+    const used = await use(() => source.read(0), subject);
+    if (used.total) this.earnFee(job, caller);
+    const { next: _suggestion, ...reply } = frame();
+    const status = reply.status === 'done' || reply.status === 'empty' ? used.status : reply.status;
+    return { ...reply, ...used, status, ...compact({ notes: [...(used.notes ?? []), ...(reply.notes ?? [])] }) };
+  }
+
   async cancel(jobId: string, caller: JobCaller): Promise<Reply> {
     const deadline = Date.now() + CANCEL_WAIT_MS;
     const open = await this.load(jobId, caller, deadline);
@@ -136,7 +157,7 @@ export class JobEngine {
     if (!job.outcome) notes.unshift('The job has been told to stop, and has not yet ended.');
     else if (job.outcome.status !== 'cancelled') notes.unshift('The job had already ended, so nothing was cancelled.');
     const next = job.outcome?.total === 0 ? undefined : nextCall('get_results', { jobId: job.id });
-    return { ...reply, total: job.outcome?.total, notes: fitNotes(notes, caller.replyBytes), next };
+    return { ...reply, total: job.outcome?.total, notes, next };
   }
 
   async list(search: JobSearch, caller: JobCaller): Promise<FoundJobs> {
@@ -151,7 +172,7 @@ export class JobEngine {
   /** The job's tool, arguments and project, without carrying it on. Throws `job_not_found` or `expired`. */
   async describe(jobId: string): Promise<{ tool: string; args: JsonObject; project?: string }> {
     const job = await this.runtime.records.require(jobId);
-    return { tool: job.tool, args: job.args, project: projectOf(job.args) };
+    return { tool: job.tool, args: job.args, project: projectOf(job) };
   }
 
   /** Runs `task` in the background on the first call after start-up, and then hourly. */
@@ -196,7 +217,7 @@ export class JobEngine {
 
   private results(
     open: OpenJob,
-    query: Raw,
+    query: RowChoice,
     caller: JobCaller,
     deadline: number,
   ): Promise<Results & { job: JobRecord }> {
@@ -219,7 +240,7 @@ export class JobEngine {
     try {
       const { job, frame: plainFrame, source } = await this.results(open, query, caller, deadline);
       const frame = isReused ? asReused(plainFrame(), job) : plainFrame();
-      if (!source) return withFittedNotes(frame, replyBytes);
+      if (!source) return frame;
       const reply = await inTime(deadline, () => queryRows(source, query, { frame, replyBytes, nextFor }));
       if (reply.items?.length) this.earnFee(job, caller);
       return reply;
@@ -254,8 +275,4 @@ function asReused({ status, jobId, ...reply }: Reply, { outcome }: JobRecord): R
     ? `These rows are from an identical call that finished at ${new Date(outcome.finishedAt).toISOString()}. The cost is that job's and is not charged again; fresh: true scrapes anew.`
     : 'An identical call had already started this job, so no second one was started.';
   return { status, jobId, reused: true, ...reply, notes: [note, ...(reply.notes ?? [])] };
-}
-
-function withFittedNotes(reply: Reply, replyBytes: number): Reply {
-  return reply.notes ? { ...reply, notes: fitNotes(reply.notes, replyBytes) } : reply;
 }

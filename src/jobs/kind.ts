@@ -1,6 +1,6 @@
 import type { ErrorInfo } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
-import type { Funnel, Progress, Row } from '../base/reply.js';
+import type { Funnel, Progress, Row, RowKind } from '../base/reply.js';
 
 export const MAX_JOB_ROWS = 20_000;
 
@@ -103,7 +103,11 @@ export interface JobContext {
 /** The engine derives the status from this and from how the runs ended. */
 export interface JobResult {
   parts: RowPart[];
+  /** What was found or bought but is not among the rows, each with `leftOut` saying why. */
+  leftOut?: RowPart[];
   notes?: string[];
+  /** Further fields of the reply. Keep them small. */
+  fields?: JsonObject;
   /** Something asked for is missing: `partial` with rows, `failed` without. */
   failure?: ErrorInfo;
   /** The rows hold only errors, so the job is free and is not reused. */
@@ -126,7 +130,12 @@ export interface JobPlan {
   runs: RunSpec[];
   /** For what the estimate cannot show, such as a fallback that may run. */
   estimateNotes?: string[];
-  /** How long a finished job answers the same call. */
+  /** For `dryRun`: what takes time to work out, such as how the arguments were understood. It may throw a refusal. */
+  preview?(): Promise<Pick<JobResult, 'notes' | 'fields'>>;
+  /** With a token the job may start runs that `runs` does not list, so only the job limit bounds its cost. */
+  mayFallBack?: boolean;
+  rowKind?: RowKind;
+  /** How long a finished job answers the same call, from its first delivery. */
   reuseMs: number;
   work(job: JobContext): Promise<JobResult>;
   reader?(runKey: string, startedAt: number): DatasetReader | Promise<DatasetReader>;

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { isObject } from '../base/json.js';
+import { nameKey } from '../leads/project-name.js';
 import { idPrefixAt, JOB_KEY_PREFIX, type JobRecord, projectKeyOf } from './record.js';
 import type { Runtime } from './runtime.js';
 
@@ -32,7 +33,7 @@ export async function findJobs(
 ): Promise<FoundJobs> {
   const words = text?.toLowerCase().split(/\s+/) ?? [];
   const matches = (job: JobRecord): boolean => {
-    if (project !== undefined && projectKeyOf(job.args) !== projectKeyOf({ project })) return false;
+    if (project !== undefined && projectKeyOf(job) !== nameKey(project)) return false;
     const searched = words.length ? `${job.tool} ${textOf(job.args)}`.toLowerCase() : '';
     return words.every((word) => searched.includes(word));
   };

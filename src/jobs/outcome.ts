@@ -41,6 +41,8 @@ export function outcomeOf(job: JobRecord, result: JobResult, context: WorkContex
     finishedAt: (!context.hasOwnWork && runsEndedAt) || Date.now(),
     total,
     parts,
+    leftOut: result.leftOut,
+    fields: result.fields,
     runs: runs.map((run) => run.outcome),
     hasData,
     feeUsd: hasData ? job.feeUsd : 0,

@@ -34,6 +34,7 @@ export interface Outcome {
   finishedAt: number;
   total: number;
   parts: RowPart[];
+  leftOut?: RowPart[];
   runs: RunOutcome[];
   /** A `done` job whose rows are not all errors. Only such a job has a fee and is reused. */
   hasData: boolean;
@@ -41,6 +42,7 @@ export interface Outcome {
   /** The job is nothing but its runs, so it can be worked out again if more becomes known about them. */
   replayable?: true;
   notes: string[];
+  fields?: JsonObject;
   error?: ErrorInfo;
   funnel?: Funnel;
   next?: string;
@@ -50,6 +52,8 @@ export interface JobRecord {
   id: string;
   tool: string;
   args: JsonObject;
+  /** For a job whose tool takes no project. */
+  project?: string;
   startedAt: number;
   /** The call's identity, and this job's place among the jobs for that call. */
   call: { hash: string; generation: number };
@@ -87,12 +91,12 @@ export function hasLostStart({ runs }: Outcome): boolean {
   return runs.some((run) => run.lost);
 }
 
-export function projectOf({ project }: JsonObject): string | undefined {
-  return typeof project === 'string' ? project : undefined;
+export function projectOf({ args, project }: Pick<JobRecord, 'args' | 'project'>): string | undefined {
+  return typeof args.project === 'string' ? args.project : project;
 }
 
-export function projectKeyOf(args: JsonObject): string | undefined {
-  const project = projectOf(args);
+export function projectKeyOf(job: Pick<JobRecord, 'args' | 'project'>): string | undefined {
+  const project = projectOf(job);
   return project && nameKey(project);
 }
 

@@ -11,12 +11,18 @@ import { TOKEN_HELP } from './money/admission.js';
 import { asExpected, committedUsd } from './money/books.js';
 import { feeKey } from './money/settling.js';
 import type { OpenJob, Standing } from './progression.js';
-import type { Outcome } from './record.js';
+import { type Outcome, projectOf } from './record.js';
 import { RAW_READER } from './row-parts.js';
 import type { Runtime } from './runtime.js';
 
 const DATASETS_NAMED = 5;
 const RAW_PART_ITEMS = 50;
+
+/** Which of a job's rows: with `all` those left out too, with `raw` the Actor's own. */
+export interface RowChoice {
+  raw?: boolean;
+  all?: boolean;
+}
 
 export interface Results {
   /** The reply without rows. Its notes are complete only once the rows have been read. */
@@ -30,18 +36,21 @@ export async function resultsOf(
   runtime: Runtime,
   { plan, api }: OpenJob,
   { job, progress, outage }: Standing,
-  { raw, ...query }: { raw?: boolean },
+  { raw, all, ...query }: RowChoice,
   caller: JobCaller,
 ): Promise<Results> {
   const { outcome } = job;
   const books = await runtime.ledger.view();
   const day = { dayUsd: committedUsd(books, asExpected), dayLimitUsd: caller.limits.dayUsd };
+  const subject = compact({ rowKind: raw ? undefined : plan.rowKind, project: projectOf(job) });
   if (!outcome) {
     const scraperUsd = committedUsd(books, (hold) => (hold.id === feeKey(job.id) ? 0 : hold.expectedUsd), job.id);
     const cost: Cost = { scraperUsd, feeUsd: 0, ...day };
     const notes = outage ? [`The job is being retried. ${outage.message}`] : [];
     const next = nextCall('get_results', { jobId: job.id, ...query, raw });
-    return { frame: () => ({ status: 'running', jobId: job.id, ...compact({ progress, cost, notes, next }) }) };
+    return {
+      frame: () => ({ status: 'running', jobId: job.id, ...subject, ...compact({ progress, cost, notes, next }) }),
+    };
   }
 
   const datasetIds = outcome.runs.flatMap((run) => run.datasetId ?? []);
@@ -53,6 +62,8 @@ export async function resultsOf(
   const frame = (): Reply => ({
     status: outcome.status,
     jobId: job.id,
+    ...subject,
+    ...outcome.fields,
     ...compact({
       funnel: outcome.funnel,
       cost: { scraperUsd: sumUsd(outcome.runs.map((run) => run.costUsd)), feeUsd: outcome.feeUsd, ...day },
@@ -63,21 +74,30 @@ export async function resultsOf(
         ...(raw && !isRaw ? ["No Actor ran for this job, so its raw rows are Leadline's own."] : []),
       ],
       next: outcome.next,
-      error: isRaw ? undefined : outcome.error,
+      error: isRaw || leftOut.length ? undefined : outcome.error,
     }),
   });
-  if (outcome.status === 'failed' && !isRaw) return { frame };
+  const leftOut = (all && outcome.leftOut) || [];
+  if (outcome.status === 'failed' && !isRaw && !leftOut.length) return { frame };
 
   if (!api.token && (isRaw || outcome.parts.some((part) => part.source === 'dataset'))) {
     throw new LeadlineError('no_token', `The rows of job ${job.id} are in an Apify dataset. ${TOKEN_HELP}`);
   }
-  const parts = isRaw ? await rawParts(api, outcome) : outcome.parts;
+  const parts = isRaw ? await rawParts(api, outcome) : [...outcome.parts, ...leftOut];
   const partSource = isRaw ? ({ api, view: 'raw', reader: () => RAW_READER } as const) : partSourceOf(job, plan, api);
   const read = (offset: number): AsyncIterable<Row[]> => runtime.rowParts.read(parts, partSource, offset);
   const total = parts.reduce((sum, part) => sum + part.count, 0);
-  const version = JSON.stringify([job.id, isRaw, total, screen?.version]);
-  if (!screen) return { frame, source: { read, total, version } };
-  return { frame, source: { read: () => applyScreen(read(0), screen, screened), notes: screenNotes, version } };
+  const version = JSON.stringify([job.id, isRaw, all, total, screen?.version]);
+  if (!screen) return { frame, source: { read, total, version, rowKind: subject.rowKind } };
+  return {
+    frame,
+    source: {
+      read: () => applyScreen(read(0), screen, screened),
+      notes: screenNotes,
+      version,
+      rowKind: subject.rowKind,
+    },
+  };
 }
 
 async function* applyScreen(

@@ -33,7 +33,7 @@ export function defineJobTool<Input extends z.ZodObject>(definition: JobToolDefi
     rowKind,
     input: input.safeExtend(spendingArguments),
     effect: 'spends',
-    plan: (args, services) => definition.plan(typed(args), services),
+    plan: (args, services) => ({ ...definition.plan(typed(args), services), rowKind }),
     async call({ dryRun, maxCostUsd, fresh, ...args }, context) {
       const { services, caller } = context;
       const options = spending.parse({ dryRun, maxCostUsd, fresh });

@@ -25,6 +25,10 @@ export interface Settings {
   redirectRecords: boolean;
   /** Whether storages show their `urlSigningSecretKey`. */
   showSigningKeys: boolean;
+  /** Every abort of a run is answered 403, as it may be for a limited token. */
+  refuseAborts: boolean;
+  /** A limited token may not read the runs and datasets that another token started, which Apify leaves open. */
+  isolateRuns: boolean;
   /** Off for long runs, where the request log would fill the memory. */
   recordRequests: boolean;
   /** A generated place's website. The default is under `.example`; set it in any test that crawls. */
@@ -41,6 +45,8 @@ export const DEFAULT_SETTINGS: Settings = {
   maxMemoryMbytes: 65_536,
   redirectRecords: false,
   showSigningKeys: true,
+  refuseAborts: false,
+  isolateRuns: false,
   recordRequests: true,
   placeWebsite: ({ slug }) => `https://${slug}.example/`,
 };
@@ -99,5 +105,11 @@ export class Account {
   /** A limited token reaches only what limited tokens made. */
   authorize(request: FakeRequest, resource: { openToLimited: boolean }): void {
     if (this.grantOf(request).limited && !resource.openToLimited) throw forbidden();
+  }
+
+  /** For a run or its dataset, under `isolateRuns`. */
+  authorizeStarter(request: FakeRequest, starter: string | undefined): void {
+    if (!this.settings.isolateRuns || !starter || starter === request.token) return;
+    if (this.grantOf(request).limited) throw forbidden();
   }
 }

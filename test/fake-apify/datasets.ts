@@ -4,6 +4,8 @@ import { type FakeRequest, isOn, type Json, type Routes } from './http.js';
 import { Storage, type StorageOptions, storageAccess } from './storage.js';
 
 export class Dataset extends Storage {
+  /** The token that started its run. */
+  starter: string | undefined;
   private readonly pushed: { at: number; item: Json }[] = [];
 
   /** `scraped` gives the rows that its run had stored by a time. */
@@ -61,6 +63,7 @@ export function datasetRoutes(account: Account): Routes {
     'GET /datasets/:id/items': (request) => {
       const { query } = request;
       const dataset = open(request, (signed) => isSigned(signed, query.signature ?? '', Date.now()));
+      if (!query.signature) account.authorizeStarter(request, dataset.starter);
       const offset = Number(query.offset ?? 0);
       const limit = Number(query.limit) || 999_999_999_999;
       const page = (isOn(query.desc) ? dataset.items.reverse() : dataset.items).slice(offset, offset + limit);

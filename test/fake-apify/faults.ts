@@ -54,5 +54,6 @@ export async function answerWithFault(
   }
   if (!reply) return;
   request.status = reply.status ?? 200;
+  response.setHeader('date', new Date(clock.now()).toUTCString());
   writeReply(response, reply, fault.cut);
 }

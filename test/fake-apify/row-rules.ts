@@ -16,6 +16,8 @@ interface RowRule {
   queries(input: Json): string[];
   /** What else in the input makes a query find other rows. */
   scope?(input: Json): string | undefined;
+  /** Instead of `scope`, where several spellings find the same rows. */
+  search?(input: Json, query: string): string;
   limit(input: Json, query: string): number | undefined;
   /** The fields that differ from the Actor's first sample. */
   row(slot: Slot): Json;
@@ -61,7 +63,8 @@ function redditRows({ query, index, id, input, samples }: Slot): Json[] {
 export const ROW_RULES: Record<string, RowRule> = {
   'compass/crawler-google-places': {
     queries: (input) => all(input.searchStringsArray, urls(input.startUrls), input.placeIds),
-    scope: (input) => input.locationQuery,
+    search: ({ locationQuery }, query) =>
+      (locationQuery ? `${query} ${locationQuery}` : query.replace(/ in /i, ' ')).toLowerCase(),
     limit: (input) => input.maxCrawledPlacesPerSearch,
     row: ({ query, index, id, serial, settings }) => ({
       searchString: query,
@@ -69,6 +72,7 @@ export const ROW_RULES: Record<string, RowRule> = {
       title: `Example Business ${id}`,
       address: `${index + 1} Example Ave, Exampleton, FL 00001`,
       street: `${index + 1} Example Ave`,
+      location: { lat: 25 + (serial % 1999) / 100, lng: -120 + (serial % 4001) / 100 },
       website: settings.placeWebsite({ query, index, slug: `business-${id}` }),
       ...phoneOf(serial),
       totalScore: (50 - (index % 21)) / 10,

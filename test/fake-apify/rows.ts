@@ -18,11 +18,8 @@ export function generateRows(
   if (!rule) return samples;
   const rows = rule.queries(input).flatMap((query) => {
     const limit = rule.limit(input, query) ?? UNLIMITED;
-    const seed =
-      createHash('sha256')
-        .update(`${query} ${rule.scope?.(input) ?? ''}`)
-        .digest()
-        .readUInt32BE() % 1e8;
+    const search = rule.search?.(input, query) ?? `${query} ${rule.scope?.(input) ?? ''}`;
+    const seed = createHash('sha256').update(search).digest().readUInt32BE() % 1e8;
     const length = Math.min(limit > 1e6 ? UNLIMITED : limit, perQuery);
     return Array.from({ length }, (_, index) => {
       const id = `${String(seed).padStart(8, '0')}${String(index).padStart(5, '0')}`;

@@ -69,8 +69,9 @@ export class FakeRun {
     readonly startedBy: { token?: string; origin: string; openToLimited: boolean },
   ) {
     this.startedAt = account.clock.now();
-    this.prices = { unitUsd: actor.unitUsd, startUsd: actor.startUsd };
+    this.prices = { unitUsd: actor.unitUsd, startUsd: actor.startUsd * Math.max(1, options.memoryMbytes / 1024) };
     this.dataset = new Dataset(account, startedBy, (at) => this.planned.slice(0, this.rowsAt(at)));
+    this.dataset.starter = startedBy.token;
     this.store = new KeyValueStore(account, startedBy);
     account.runsById.set(this.id, this);
   }

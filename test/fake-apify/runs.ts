@@ -104,6 +104,7 @@ export function runRoutes(account: Account): Routes {
     account.grantOf(request);
     const run = found(account.runsById.get(request.params.id ?? ''), 'Actor run');
     account.authorize(request, run.startedBy);
+    account.authorizeStarter(request, run.startedBy.token);
     return run;
   }
 
@@ -137,6 +138,7 @@ export function runRoutes(account: Account): Routes {
     },
     'POST /actor-runs/:id/abort': (request) => {
       const run = open(request);
+      if (account.settings.refuseAborts) throw forbidden();
       const status = run.isFinished ? run.status : 'ABORTING';
       run.abort();
       return data({ ...run.toJSON(), status });

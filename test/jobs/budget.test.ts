@@ -86,7 +86,7 @@ it("starts no job when the run's own charge limit has no room for its fee", asyn
   await expect.poll(() => fees(apify), { timeout: 30_000 }).toBe(1);
   expect((await server.call(MAPS, search('second'))).error).toMatchObject({
     code: 'over_budget',
-    message: /own charge limit/,
+    message: expect.stringMatching(/own charge limit/),
   });
   expect(apify.runs).toHaveLength(1);
 });

@@ -68,7 +68,7 @@ it('filters, picks fields and gives raw rows', async () => {
   ]);
   const find = (query) => server.call('get_results', { jobId, ...query });
   expect(names(await find({ where: ['rating<4'] }))).toEqual(['Smile Dental']);
-  expect(names(await find({ where: 'Rating != 4' }))).toEqual(['Smile Dental']);
+  expect(names(await find({ where: 'Rating != 4' }))).toEqual(['Smile Dental', 'Place 2']);
   expect(names(await find({ where: '["website missing", "rating present"]' }))).toEqual(['Place 1']);
   expect(names(await find({ where: ['name contains DENTAL', 'rating missing'], match: 'any' }))).toEqual([
     'Smile Dental',

@@ -11,7 +11,7 @@ import type { Quote } from './estimate.js';
 export const TOKEN_HELP =
   'Get an Apify token at https://console.apify.com/settings/integrations, then set APIFY_TOKEN (in .env or the client\'s "env"), send it as "Authorization: Bearer", or add ?token= to the MCP URL.';
 const WITHOUT_TOKEN =
-  'Without a token, website_contacts, web_page_markdown, saas_pricing, healthcare_provider_leads and the project tools work.';
+  'find_leads finds businesses with their emails for free and needs no token; nor do website_contacts, web_page_markdown, saas_pricing, healthcare_provider_leads and the project tools.';
 
 /** A call that has not yet become a job. */
 export interface Proposal {
@@ -64,6 +64,7 @@ export async function budgetRefusal(runtime: Runtime, proposal: Proposal): Promi
 export async function estimateReply(runtime: Runtime, proposal: Proposal): Promise<Reply> {
   const { plan, api, limits, feeUsd } = proposal;
   const [quotes, books] = await Promise.all([quoteExpected(runtime, proposal), runtime.ledger.view(0)]);
+  const preview = await plan.preview?.();
   const refusal = await budgetRefusal(runtime, proposal);
   const estimates = quotes.map((quote) => quote.estimateUsd);
   const isKnown = !estimates.includes(undefined);
@@ -75,6 +76,7 @@ export async function estimateReply(runtime: Runtime, proposal: Proposal): Promi
       : [
           'No estimate is possible for this Actor and input. scraperUsd is the cap that the run would get: the most that it could cost.',
         ]),
+    ...(preview?.notes ?? []),
     ...(plan.estimateNotes ?? []),
     ...(refusal ? [`It would be refused. ${refusal.message}`] : []),
     ...(!api.token && requiredRuns(plan).length ? [`Running it needs a token. ${TOKEN_HELP}`] : []),
@@ -82,6 +84,7 @@ export async function estimateReply(runtime: Runtime, proposal: Proposal): Promi
   const scraperUsd = isKnown ? sumUsd(estimates) : ceilingUsd;
   return {
     status: 'estimate',
+    ...preview?.fields,
     cost: { scraperUsd, feeUsd, dayUsd: committedUsd(books, asExpected), dayLimitUsd: limits.dayUsd },
     notes,
   };

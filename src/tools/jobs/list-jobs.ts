@@ -6,7 +6,7 @@ import type { JobRecord } from '../../jobs/record.js';
 import { fillPage } from '../../rows/page.js';
 import { defineTool } from '../tool.js';
 
-const ARGUMENTS_SHOWN = 200;
+const ARGUMENTS_SHARE = 0.01;
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 function timeOf(since: string): number {
@@ -20,7 +20,8 @@ function timeOf(since: string): number {
   );
 }
 
-function rowOf({ id, tool, outcome, startedAt, args }: JobRecord): Row {
+function rowOf({ id, tool, outcome, startedAt, args }: JobRecord, replyBytes: number): Row {
+  const shown = Math.floor(replyBytes * ARGUMENTS_SHARE);
   const text = JSON.stringify(args);
   return compact({
     jobId: id,
@@ -28,7 +29,7 @@ function rowOf({ id, tool, outcome, startedAt, args }: JobRecord): Row {
     status: outcome?.status ?? 'running',
     total: outcome?.total,
     startedAt: new Date(startedAt).toISOString(),
-    arguments: text.length > ARGUMENTS_SHOWN ? `${text.slice(0, ARGUMENTS_SHOWN)}…` : text,
+    arguments: text.length > shown ? `${text.slice(0, shown)}…` : text,
   });
 }
 
@@ -54,7 +55,7 @@ export const listJobs = defineTool({
     const nextBefore = (before: string | undefined): string => nextCall('list_jobs', { ...args, before });
     const { nextOffset: _pagedByJobId, ...reply } = await fillPage({
       frame: { status: jobs.length ? 'done' : 'empty', next: continueBefore && nextBefore(continueBefore) },
-      rows: [jobs.map(rowOf)],
+      rows: [jobs.map((job) => rowOf(job, caller.replyBytes))],
       total: jobs.length,
       offset: 0,
       replyBytes: caller.replyBytes,
