@@ -21,6 +21,7 @@ export interface Config extends ServerSettings {
   nppesUrl: string;
   placesUrl: string;
   dnsServer?: string;
+  pricingTier?: string;
   endpoints: ApifyEndpoints;
 }
 
@@ -124,6 +125,7 @@ export function readConfig(): Config {
     token: env.APIFY_TOKEN,
     ownerId: env.APIFY_USER_ID,
     actorId: env.ACTOR_ID ?? env.APIFY_ACTOR_ID,
+    pricingTier: env.APIFY_USER_PRICING_TIER,
     port: set.ACTOR_WEB_SERVER_PORT ?? set.PORT,
     host,
     exposed: !onApify && (!isLoopback(host) || set.LEADLINE_ALLOWED_HOSTS.length > 0),

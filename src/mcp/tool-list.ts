@@ -24,8 +24,19 @@ const ANNOTATIONS: Record<Tool['effect'], JsonObject> = {
   reads: { readOnlyHint: true },
   writes: { readOnlyHint: false, destructiveHint: false },
   deletes: { readOnlyHint: false, destructiveHint: true },
-  spends: { readOnlyHint: false, destructiveHint: false, openWorldHint: true },
+  spends: { readOnlyHint: false, destructiveHint: false },
 };
+
+/** The others start or carry on a job, or fetch something. MCP's default for a tool is an open world too. */
+const STORE_ONLY = [
+  'list_jobs',
+  'export_results',
+  'get_project',
+  'list_leads',
+  'update_leads',
+  'delete_leads',
+  'save_search',
+];
 
 interface ToolListing extends JsonObject {
   name: string;
@@ -40,7 +51,7 @@ export function listTools(chosen?: string[]): ToolListing[] {
     description: tool.description,
     inputSchema: inputSchemaOf(tool),
     outputSchema: OUTPUT_SCHEMA,
-    annotations: ANNOTATIONS[tool.effect],
+    annotations: { ...ANNOTATIONS[tool.effect], openWorldHint: !STORE_ONLY.includes(tool.name) },
     _meta: toolMeta(tool.name),
   }));
   return chosen ? listings.filter(({ name }) => isOffered(name, chosen)) : listings;

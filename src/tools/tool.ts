@@ -43,8 +43,6 @@ export interface Tool {
   input: z.ZodObject;
   /** A small real call of a tool that starts jobs, for the Store listing. `npm run smoke` makes a scraper's. */
   example?: JsonObject;
-  /** It calls outside services although it starts no job. */
-  looksOutside?: true;
   /** What its rows are. Undefined for a tool that has none of its own, or whose rows may be anything. */
   rowKind?: RowKind;
   /** `spends` marks the tools that start jobs. */
