@@ -3,13 +3,14 @@ import { expect, it } from 'vitest';
 import { readPlans } from '../../src/crawler/pricing/plans.js';
 import { CARD_PAGES } from './pricing-cards.js';
 import { EDGE_PAGES } from './pricing-edges.js';
+import { LOOKALIKE_PAGES } from './pricing-lookalikes.js';
 import { short, site } from './pricing-page.js';
 import { TABLE_PAGES } from './pricing-tables.js';
 import { VARIED_PAGES } from './pricing-varied.js';
 
 const read = (text: string) => readPlans({ url: 'https://acme.example/', contentType: 'text/html', text });
 
-it.each(Object.entries({ ...CARD_PAGES, ...TABLE_PAGES, ...VARIED_PAGES, ...EDGE_PAGES }))(
+it.each(Object.entries({ ...CARD_PAGES, ...TABLE_PAGES, ...VARIED_PAGES, ...EDGE_PAGES, ...LOOKALIKE_PAGES }))(
   'reads %s',
   async (_name, page) => {
     const plans = await read(page.html);

@@ -1,7 +1,7 @@
 import { type Line, SET_AS_NAME, wording } from './lines.js';
 import { firstSignIn } from './money.js';
 import type { Plan } from './plan.js';
-import { isCaption, type Quote, quoteIn, termsAt } from './terms.js';
+import { isCaption, ON_REQUEST, type Quote, quoteIn, termsAt } from './terms.js';
 import * as words from './words.js';
 
 const MAX_NAME_CHARS = 40;
@@ -20,31 +20,48 @@ export interface Card {
   doubt: number;
   /** "Free" or "Custom" is both its name and its price, unless a block around it has a name. */
   isNamedByPrice: boolean;
+  nameStyle: string;
 }
 
 /** A line with what it could be, worked out once however many enclosing blocks are tried as cards. */
 export interface ReadLine extends Line {
   quote: Quote | undefined;
   name: string | undefined;
+  /** It stands under a heading such as "Add-ons". */
+  isAddOn: boolean;
 }
 
-export function readLine(line: Line): ReadLine {
+export function readLines(lines: Line[]): ReadLine[] {
+  let addOnLevel: number | undefined;
+  return lines.map((line) => {
+    const { level, text } = line;
+    if (level && level <= (addOnLevel ?? 6)) addOnLevel = announcesAddOns(text) ? level : undefined;
+    return readLine(line, addOnLevel !== undefined);
+  });
+}
+
+export function announcesAddOns(text: string): boolean {
+  return text.length < 40 && words.ADD_ONS.test(text) && !words.PLANS.test(text);
+}
+
+function readLine(line: Line, isAddOn: boolean): ReadLine {
   const quote = quoteIn(line.text);
   const name =
     quote?.lead || quote?.kind === 'amount'
       ? nameIn(quote.lead.replace(/(?:from|ab|dès|desde|da|vanaf|starting at|starts at) $/i, ''))
       : nameIn(line.text);
   const isAsking = quote?.kind === 'on request' && !quote.lead && (line.isAction || !words.USUAL_NAME.test(name ?? ''));
-  return { ...line, quote, name: isAsking || line.isAction ? undefined : name };
+  return { ...line, isAddOn, quote, name: isAsking || line.isAction ? undefined : name };
 }
 
 function nameIn(text: string): string | undefined {
   if (text.length > MAX_NAME_CHARS * 2) return undefined;
   // A badge shares the name's line as an element of its own, or in brackets.
   const parts = text.split(/\t|(?=\()/).filter((part) => !words.NOT_A_NAME.test(part));
-  const name = wording(parts.join('\t')).replace(/^[^\p{L}\d]+|[\s:(|·–—-]+$/gu, '');
+  const name = wording(parts.join('\t')).replace(/^[^\p{L}\d]+|(?:[\s:(|·–—\p{So}-]|\ufe0f)+$/gu, '');
   const isShort = name.length <= MAX_NAME_CHARS && name.split(' ').length <= MAX_NAME_WORDS;
-  if (!isShort || !/\p{L}/u.test(name) || /[.?!,%]$/.test(name) || firstSignIn(name)) return undefined;
+  if (!isShort || words.BILLED.test(name) || !/\p{L}/u.test(name) || /[.?!,%]$/.test(name) || firstSignIn(name))
+    return undefined;
   const isLabel = words.PRICING_TOPIC.test(name) && (!words.USUAL_NAME.test(name) || !/^\S+ \S+$/.test(name));
   return isLabel && !/^(?:tarif|abonnement) \p{L}+$/iu.test(name) ? undefined : name;
 }
@@ -54,28 +71,45 @@ function doubtOf({ level, quote, name = '', text }: ReadLine): number {
   return level ?? (quote?.lead ? LEAD_OF_PRICE : PLAIN_TEXT - (!quote && words.USUAL_NAME.test(name) ? 0.5 : 0));
 }
 
-/** The plan that these lines describe, if they open with a name and say what it costs. */
-export function readCard(lines: ReadLine[]): Card | undefined {
+/**
+ * The plan that these lines describe, if they open with a name and say what it costs. `rowStyle` is how the names of
+ * the priced cards beside it are set: that settles which line is the name, and lets a mere invitation to ask count.
+ */
+export function readCard(lines: ReadLine[], rowStyle?: string): Card | undefined {
   const firstAmount = lines.findIndex(({ quote }) => quote?.kind === 'amount');
-  const opening = lines
-    .slice(0, NAME_WITHIN_LINES)
-    .filter(
-      ({ name, level, text }, at) =>
-        name && (firstAmount < 0 || at <= firstAmount || (level && !isCaption(wording(text)))),
-    );
-  const above = opening.filter((line) => firstAmount < 0 || lines.indexOf(line) <= firstAmount);
-  const [named] = (above.length ? above : opening).toSorted((a, b) => doubtOf(a) - doubtOf(b));
+  const isAbovePrice = (line: ReadLine): boolean => firstAmount < 0 || lines.indexOf(line) <= firstAmount;
+  const opening = lines.slice(0, NAME_WITHIN_LINES).filter(({ name, inGrid }) => name && !inGrid);
+  const above = opening.filter(isAbovePrice);
+  const candidates = above.length ? above : opening.filter(({ level, text }) => level && !isCaption(wording(text)));
+  const asInRow = candidates.filter(({ style }) => style === rowStyle);
+  const [named] = (asInRow.length ? asInRow : candidates).toSorted((a, b) => doubtOf(a) - doubtOf(b));
   if (!named?.name || doubtOf(named) > LEAD_OF_PRICE) return undefined;
-  const priced = priceLine(lines, named);
-  if (!priced?.quote) return undefined;
-  const at = lines.indexOf(priced);
-  const plan = { plan: named.name, ...termsAt(lines, at, priced.quote), features: featuresOf(lines, named, priced) };
-  return { plan, kind: priced.quote.kind, doubt: doubtOf(named), isNamedByPrice: !!named.quote && !named.quote.lead };
+  const priced = priceLine(lines, named) ?? (asInRow.length ? invitationIn(lines) : undefined);
+  if (!priced) return undefined;
+  const quote = priced.quote ?? ON_REQUEST;
+  return {
+    plan: {
+      plan: named.name,
+      ...termsAt(lines, lines.indexOf(priced), quote),
+      features: featuresOf(lines, named, priced),
+    },
+    kind: quote.kind,
+    doubt: doubtOf(named),
+    isNamedByPrice: !!named.quote && !named.quote.lead,
+    nameStyle: named.style,
+  };
+}
+
+function invitationIn(lines: ReadLine[]): ReadLine | undefined {
+  if (lines.some(({ text, inList }) => !inList && firstSignIn(text))) return undefined;
+  return lines.find(
+    ({ text, inList, isAction }) => (isAction || !inList) && text.length < 60 && words.ASKING.test(text),
+  );
 }
 
 /** The first quote that is not one of the features. A button or the name "Free" counts only when there is no other. */
 function priceLine(lines: ReadLine[], named: ReadLine): ReadLine | undefined {
-  const quoted = lines.filter(({ quote }) => quote);
+  const quoted = lines.filter(({ quote, isAddOn }) => quote && !isAddOn);
   const isFeature = (line: ReadLine): boolean =>
     line.inList &&
     !named.inList &&
@@ -83,7 +117,8 @@ function priceLine(lines: ReadLine[], named: ReadLine): ReadLine | undefined {
       (line.quote?.kind === 'amount' ? !line.quote.terms.period : lines.indexOf(line) > lines.indexOf(named) + 1));
   const stated = quoted.filter((line) => !isFeature(line) && !line.isAction && (line !== named || line.quote?.lead));
   const below = stated.filter((line) => lines.indexOf(line) >= lines.indexOf(named));
-  const [first, second] = below.some(({ quote }) => quote?.kind === 'amount') ? below : stated;
+  const amountsAbove = stated.filter((line) => !below.includes(line) && line.quote?.kind === 'amount');
+  const [first, second] = below.some(({ quote }) => quote?.kind === 'amount') ? below : [...amountsAbove, ...below];
   const isZeroNext = first?.quote?.kind === 'free' && second?.quote?.terms.price === 0;
   if (first) return isZeroNext ? second : first;
   const fromButtons = quoted.filter((line) => line.isAction || line === named);

@@ -1,4 +1,3 @@
-import { gridOf } from '../markdown/table.js';
 import type { Element } from '../markdown/tree.js';
 import { type Card, LEAD_OF_PRICE, type ReadLine, readCard } from './card.js';
 import { type Layout, SET_AS_NAME } from './lines.js';
@@ -6,6 +5,7 @@ import type { Plan } from './plan.js';
 import * as words from './words.js';
 
 const MAX_CARD_LINES = 80;
+const MAX_ROWS = 30;
 const HEADING_LEVELS = [1, 2, 3, 4, 5, 6, SET_AS_NAME];
 
 interface PlacedCard extends Card {
@@ -16,8 +16,8 @@ interface PlacedCard extends Card {
 
 /** Plans that each have a block of their own, or a heading of their own in running text. */
 export function plansInCards(body: Element, lines: ReadLine[], ranges: Layout['ranges']): Plan[] {
-  const cardAt = (block: Element, start: number, end: number): PlacedCard[] => {
-    const card = end - start <= MAX_CARD_LINES ? readCard(lines.slice(start, end)) : undefined;
+  const cardAt = (block: Element, start: number, end: number, rowStyle?: string): PlacedCard[] => {
+    const card = end - start <= MAX_CARD_LINES ? readCard(lines.slice(start, end), rowStyle) : undefined;
     return card ? [{ ...card, block, start, end }] : [];
   };
 
@@ -39,7 +39,7 @@ export function plansInCards(body: Element, lines: ReadLine[], ranges: Layout['r
 
   const visit = (block: Element): PlacedCard[] => {
     const [start = 0, end = 0] = ranges.get(block) ?? [];
-    if (start === end || (block.tag === 'table' && gridOf(block))) return [];
+    if (start === end) return [];
     const inner = block.elements.flatMap(visit);
     if (!block.hasBlocks && inner.length === 0) return cardAt(block, start, end);
     const sections = inner.every(isSlight) ? underHeadings(block, end) : [];
@@ -49,35 +49,52 @@ export function plansInCards(body: Element, lines: ReadLine[], ranges: Layout['r
     return own && inner.every((card) => isPartOf(card, own, inner)) ? [own] : inner.length ? inner : sections;
   };
 
-  const addOns = addOnLines(lines);
-  return chooseAmong(
-    visit(body).filter(({ start }) => !addOns[start]),
-    ranges,
-  ).map(({ plan }) => plan);
-}
+  /** Reads every block of a row again, knowing how the row sets its names. */
+  const completed = (holder: Element | undefined, row: PlacedCard[]): PlacedCard[] => {
+    const style = nameStyleOf(row);
+    const others = (holder?.elements ?? []).flatMap((block) => {
+      const [start = 0, end = 0] = ranges.get(block) ?? [];
+      const isTaken = cards.some((card) => card.start < end && card.end > start);
+      return isTaken || end - start < 2 ? [] : cardAt(block, start, end, style);
+    });
+    const again = row.map((card) => cardAt(card.block, card.start, card.end, style)[0] ?? card);
+    return [...again, ...others].filter((card) => card.kind === 'amount' || isSetLike(card, again));
+  };
 
-/** Figures, reviews and offers of help look like cards too. Plans stand in a row, or have the usual names. */
-function chooseAmong(cards: PlacedCard[], ranges: Layout['ranges']): PlacedCard[] {
+  const cards = visit(body);
   const rows = new Map<Element | undefined, PlacedCard[]>();
   for (const card of cards) {
-    const row = rowOf(card, ranges);
-    if (!rows.get(row)?.push(card)) rows.set(row, [card]);
+    const holder = rowOf(card, ranges);
+    if (!rows.get(holder)?.push(card)) rows.set(holder, [card]);
   }
-  const priced = [...rows.values()].filter((row) => pricedIn(row) > 0);
+  // Figures, reviews and offers of help look like cards too. Plans stand in a row, recur, and say what they hold.
+  const priced = [...rows].filter(([, row]) => pricedIn(row) > 0);
   const strength = (row: PlacedCard[]): number =>
     Number(row.length > 1) + Number(row.some(({ plan }) => plan.period)) + Number(!row.every(isSlight));
-  const best = priced.reduce((most, row) => Math.max(most, strength(row)), 0);
-  const inBestRows = new Set(
-    priced
-      .filter((row) => strength(row) === best)
-      .flatMap((row) => {
-        const { doubt = 0 } = row.find(({ kind }) => kind === 'amount') ?? {};
-        return row.filter((card) => card.kind === 'amount' || Math.abs(card.doubt - doubt) < 1);
-      }),
-  );
-  return cards.filter(
-    (card) => inBestRows.has(card) || (card.end - card.start > 1 && words.USUAL_NAME.test(card.plan.plan)),
-  );
+  const best = priced.reduce((most, [, row]) => Math.max(most, strength(row)), 0);
+  const bestRows = priced.filter(([, row]) => strength(row) === best).slice(0, MAX_ROWS);
+  const inRows = bestRows.flatMap(([holder, row]) => completed(holder, row));
+  const placed = new Set(bestRows.flatMap(([, row]) => row));
+  const apart = cards.filter((card) => !placed.has(card) && standsApart(card, inRows));
+  return [...inRows, ...apart].sort((a, b) => a.start - b.start).map(({ plan }) => plan);
+}
+
+/** How most of a row's priced cards set their names. */
+function nameStyleOf(row: PlacedCard[]): string | undefined {
+  const styles = row.filter(({ kind }) => kind === 'amount').map(({ nameStyle }) => nameStyle);
+  const count = (style: string): number => styles.filter((other) => other === style).length;
+  return [...new Set(styles)].sort((a, b) => count(b) - count(a))[0];
+}
+
+function isSetLike(card: Card, row: Card[]): boolean {
+  return row.some(({ kind, doubt }) => kind === 'amount' && Math.abs(card.doubt - doubt) < 1);
+}
+
+/** A free or enterprise plan often has a banner of its own. A tab or a row of a comparison has the name and no more. */
+function standsApart(card: PlacedCard, inRows: PlacedCard[]): boolean {
+  const { plan, start, end, kind, nameStyle } = card;
+  const isFull = end - start > 3 && !!plan.period && inRows.some((other) => other.nameStyle === nameStyle);
+  return isFull || (end - start > 1 && words.USUAL_NAME.test(plan.plan) && (kind !== 'free' || !isSlight(card)));
 }
 
 /** The block that holds a card and its neighbours. The favourite plan often has a wrapper of its own, with a badge. */
@@ -106,15 +123,4 @@ function isPartOf(inner: PlacedCard, outer: PlacedCard, all: PlacedCard[]): bool
   const [first] = all;
   const hasOwnPrice = first?.plan.plan === outer.plan.plan || first?.plan.price !== outer.plan.price;
   return isSlight(inner) && hasOwnPrice && inner.doubt > outer.doubt;
-}
-
-/** For each line, whether it is under a heading such as "Add-ons". */
-function addOnLines(lines: ReadLine[]): boolean[] {
-  let sectionLevel: number | undefined;
-  return lines.map(({ level, text }) => {
-    if (level && level <= (sectionLevel ?? 6))
-      sectionLevel =
-        text.length < 40 && words.ADD_ONS.test(text) && !words.PRICING_TOPIC.test(text) ? level : undefined;
-    return sectionLevel !== undefined;
-  });
 }

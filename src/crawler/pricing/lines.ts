@@ -1,4 +1,5 @@
 import { isHidden, labelOf } from '../markdown/clutter.js';
+import { gridOf } from '../markdown/table.js';
 import { type Child, type Element, removeAll, textOf } from '../markdown/tree.js';
 import { SEAM } from './money.js';
 
@@ -23,7 +24,10 @@ export interface Line {
   text: string;
   /** 1 to 6 in a heading, or `SET_AS_NAME`. */
   level: number | undefined;
+  /** Equal for lines that the page sets alike, such as the names of its plans. */
+  style: string;
   inList: boolean;
+  inGrid: boolean;
   /** All of it is a link or a button. */
   isAction: boolean;
   /** What an icon or a class on it says about the plan having it. */
@@ -83,7 +87,7 @@ export function layOut(body: Element): Layout {
     addLines(run, block, traits);
     layout.ranges.set(block, [start, lines.length]);
   };
-  visit(body, { level: undefined, inList: false, isAction: false, mark: undefined });
+  visit(body, { level: undefined, style: '', inList: false, inGrid: false, isAction: false, mark: undefined });
   return layout;
 }
 
@@ -103,7 +107,9 @@ function traitsOf(element: Element, outer: Omit<Line, 'text'>): Omit<Line, 'text
   const isItem = tag === 'li' && chars < 200;
   return {
     level: element.isHeading ? Number(tag[1]) : (outer.level ?? (isSetAsName ? SET_AS_NAME : undefined)),
+    style: element.isBlock || !outer.level ? `${tag} ${element.attributes.class?.split(' ')[0] ?? ''}` : outer.style,
     inList: outer.inList || isItem,
+    inGrid: outer.inGrid || (tag === 'table' && !!gridOf(element)),
     isAction:
       outer.isAction ||
       ((tag === 'button' || tag === 'a') && (!element.hasBlocks || (chars < 30 && !/\d/.test(textOf(element))))),

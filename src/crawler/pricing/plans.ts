@@ -1,7 +1,7 @@
 import { compact } from '../../base/json.js';
 import { isHtml, type Source } from '../markdown/document.js';
 import { type ParsedPage, parsePage } from '../markdown/parse.js';
-import { type ReadLine, readLine } from './card.js';
+import { type ReadLine, readLines } from './card.js';
 import { plansInCards } from './cards.js';
 import { keepVisible, layOut } from './lines.js';
 import { htmlOfMarkdown } from './markdown-source.js';
@@ -10,7 +10,7 @@ import { plansInOffers } from './offers.js';
 import type { Plan } from './plan.js';
 import { plansInTables } from './tables.js';
 import { isBlankPrice } from './terms.js';
-import { PRICING_TOPIC, USUAL_NAME } from './words.js';
+import { FREE_NAME, KIND_OF_PLAN, PRICING_TOPIC, USUAL_NAME } from './words.js';
 
 const MAX_TEXT_CHARS = 300_000;
 const MAX_LINES = 5_000;
@@ -32,13 +32,17 @@ export async function readPlans(source: Source): Promise<Plan[]> {
   keepVisible(page.body);
   const { lines: plainLines, ranges } = layOut(page.body);
   if (plainLines.length > MAX_LINES) return [];
-  const lines = plainLines.map(readLine);
+  const lines = readLines(plainLines);
   const isAboutPricing = announcesPricing(page, lines, source.url);
   const cards = lines.some(({ text }) => isBlankPrice(text)) ? [] : plansInCards(page.body, lines, ranges);
   // What a visitor sees comes first, since structured data is often left as it was when prices change.
   const found = [cards, ...plansInTables(page.body, lines, ranges), offers].map(distinct);
   const readings = found.filter((plans) => isConvincing(plans, isAboutPricing));
-  const best = readings.find((plans) => plans.length > 1) ?? readings[0] ?? [];
+  const [first = []] = readings;
+  const holdsFirst = (plans: Plan[]): boolean =>
+    plans.some((plan) => first.some((other) => nameKeyOf(other) === nameKeyOf(plan)));
+  const isPlanList = (plans: Plan[]): boolean => holdsFirst(plans) || plans.some(({ plan }) => USUAL_NAME.test(plan));
+  const best = readings.find((plans) => plans.length > 1 && isPlanList(plans)) ?? first;
   const locale = `${new URL(source.url).hostname.split('.').at(-1)} ${page.language ?? ''}`.toLowerCase();
   const pageText = [...lines.map(({ text }) => text), ...offers.map(({ currency }) => currency)].join(' ');
   return best.map((plan) => {
@@ -63,11 +67,15 @@ function announcesPricing({ title }: ParsedPage, lines: ReadLine[], url: string)
   return [title, new URL(url).pathname, ...headings].some((text) => PRICING_TOPIC.test(text));
 }
 
+function nameKeyOf({ plan }: Plan): string {
+  return (plan.replace(KIND_OF_PLAN, '').trim() || plan).toLowerCase();
+}
+
 /** A page repeats its plans for small screens and for the other side of its monthly and yearly switch. */
 function distinct(plans: Plan[]): Plan[] {
   const byName = new Map<string, Plan[]>();
   return plans.filter((plan) => {
-    const name = plan.plan.toLowerCase();
+    const name = nameKeyOf(plan);
     const namesakes = byName.get(name) ?? [];
     const isRepeat = ({ price, period, features }: Plan): boolean =>
       price === plan.price ||
@@ -83,7 +91,7 @@ function distinct(plans: Plan[]): Plan[] {
 function isConvincing(plans: Plan[], isAboutPricing: boolean): boolean {
   const usual = plans.filter(({ plan }) => USUAL_NAME.test(plan)).length;
   const recurs = plans.some(({ period }) => period);
-  if (plans.length > MAX_PLANS || !plans.some(({ price }) => price !== undefined)) return false;
+  if (plans.length > MAX_PLANS || !plans.some(({ price }) => price !== undefined) || awaitsScript(plans)) return false;
   if (plans.length === 1) return !!plans[0]?.currency && Number(recurs) + Number(isAboutPricing) + usual >= 2;
   if (usual > 1 || (isAboutPricing && plans.some(({ currency }) => currency))) return true;
   return (
@@ -93,13 +101,17 @@ function isConvincing(plans: Plan[], isAboutPricing: boolean): boolean {
   );
 }
 
+/** Where nothing costs anything, the zero of a plan that is not called free is there until a script fills it in. */
+function awaitsScript(plans: Plan[]): boolean {
+  const zeros = plans.filter(({ price, currency }) => price === 0 && currency);
+  return !plans.some(({ price }) => price) && zeros.some(({ plan }) => !FREE_NAME.test(plan));
+}
+
 /** What one part of the page leaves out, another that gives the same name and no other price may say. */
 function completed(plan: Plan, all: Plan[]): Plan {
   const same = [
     plan,
-    ...all.filter(
-      (other) => other.plan.toLowerCase() === plan.plan.toLowerCase() && (other.price ?? plan.price) === plan.price,
-    ),
+    ...all.filter((other) => nameKeyOf(other) === nameKeyOf(plan) && (other.price ?? plan.price) === plan.price),
   ];
   return {
     ...plan,

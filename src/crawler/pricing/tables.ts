@@ -1,6 +1,6 @@
 import { type Grid, gridOf } from '../markdown/table.js';
 import { type Element, findAll } from '../markdown/tree.js';
-import type { ReadLine } from './card.js';
+import { announcesAddOns, type ReadLine } from './card.js';
 import { type Layout, markOf, wording } from './lines.js';
 import { firstSignIn, toNumber } from './money.js';
 import type { Plan, Terms } from './plan.js';
@@ -41,6 +41,14 @@ export function plansInTables(body: Element, lines: ReadLine[], ranges: Layout['
     const width = Math.max(0, ...table.map((row) => row.length));
     const columns = Array.from({ length: width }, (_, column) => table.map((row) => row[column] ?? cellOf(undefined)));
     const [byColumn = [], byRow = []] = [columns, table].map(plansAlong);
+    const [corner, ...heads] = table[0] ?? [];
+    if (
+      corner &&
+      (announcesAddOns(corner.text) || table.flat().every(({ lines }) => lines.every(({ isAddOn }) => isAddOn)))
+    )
+      return [];
+    // Under the names of plans, each row is a feature, also one with a price.
+    if (heads.filter(({ text }) => words.USUAL_NAME.test(text)).length > 1) return byColumn;
     const score = (plans: Plan[]): number =>
       plans.filter(({ price }) => price !== undefined).length * 3 +
       plans.filter(({ plan }) => words.USUAL_NAME.test(plan)).length;

@@ -16,6 +16,8 @@ export interface Quote {
   lead: string;
 }
 
+export const ON_REQUEST: Quote = { terms: {}, kind: 'on request', lead: '' };
+
 export function quoteIn(text: string): Quote | undefined {
   if (text.length > MAX_PRICE_LINE_CHARS) return undefined;
   const amounts = findMoney(text);
@@ -28,7 +30,7 @@ export function quoteIn(text: string): Quote | undefined {
   }
   const [, lead = '', said = wording(text)] = /^(.{1,40}?)(?::| [-–—]) (.+)$/.exec(wording(text)) ?? [];
   if (words.FREE.test(said)) return { terms: { price: 0 }, kind: 'free', lead };
-  return words.ON_REQUEST.test(said) ? { terms: {}, kind: 'on request', lead } : undefined;
+  return words.ON_REQUEST.test(said) ? { ...ON_REQUEST, lead } : undefined;
 }
 
 function isPrice(lead: string, rest: string): boolean {
@@ -44,6 +46,7 @@ function isPrice(lead: string, rest: string): boolean {
   return (
     !isSentence &&
     !/\+ ?$|^[-−]$/.test(lead) &&
+    !words.METERED.test(rest) &&
     !words.NOT_THE_PRICE_BEFORE.test(lead) &&
     !words.NOT_THE_PRICE_AFTER.test(unit)
   );

@@ -19,13 +19,13 @@ function oneOf(list: string): RegExp {
 export const MONTH = anyOf(`month; mo; mth; mon; pm; pcm; monat; mtl; mois; mes; mês; mese; maand; mnd; miesiąc;
   mies; m-c; mc; månad; mån; måned; md; mdr; kk; (?<=/ ?)m`);
 export const MONTHLY =
-  anyOf(`monthly; monatlich\\p{L}*; mensuel\\p{L}*; mensual\\p{L}*; mensil\\p{L}*; mensa[li]\\p{L}*;
+  anyOf(`monthly; monat(?:lich|s)\\p{L}*; mensuel\\p{L}*; mensual\\p{L}*; mensil\\p{L}*; mensa[li]\\p{L}*;
   maandelijks\\p{L}*; miesięczn\\p{L}*; månadsvis; månedlig\\p{L}*`);
 export const YEAR =
   anyOf(`year; yr; annum; p\\. ?a; jahr; (?<=(?:/|par|l['’]) ?)an; année; año; anno; ano; jaar; rok; år;
   vuosi; (?<=/ ?)y`);
 export const YEARLY =
-  anyOf(`yearly; annual\\p{L}*; jährlich\\p{L}*; jährl; annuel\\p{L}*; anua[li]\\p{L}*; annui; annuo;
+  anyOf(`yearly; annual\\p{L}*; jährlich\\p{L}*; jahres\\p{L}+; jährl; annuel\\p{L}*; anua[li]\\p{L}*; annui; annuo;
   jaarlijks\\p{L}*; roczn\\p{L}*; årsvis; årlig\\p{L}*`);
 export const ONCE =
   anyOf(`one[- ]?time; one[- ]off; once; lifetime; perpetual; einmal\\p{L}*; (?:paiement|achat) unique;
@@ -49,7 +49,7 @@ export const PER_SEAT = anyOf(
 const FREE_WORDS = `free; kostenlos; kostenfrei; gr[aá]tis; gratuit[eoa]?; darmowy; za darmo; bezpłatn[iey]e?; ilmainen`;
 export const FREE = oneOf(
   `(?:(?:always|forever|100 ?%|dauerhaft|für immer|toujours|siempre|sempre|altijd) )?${options(FREE_WORDS)}
-  (?:,? (?:forever|for ever|for life|of charge|plan|tier|für immer|pour toujours|à vie|para s[ie]+mpre|per sempre|voor altijd))?`.replace(
+  (?:[ ,/|·–—-]{1,3}(?:forever|for ever|for \\p{L}+|(?:per )?(?:month|mo|year|user)|of charge|plan|tier|für immer|pour toujours|à vie|para s[ie]+mpre|per sempre|voor altijd))?`.replace(
     /\n\s*/,
     '',
   ),
@@ -63,6 +63,19 @@ export const ON_REQUEST =
   nous (?:contacter|consulter); contactez-nous; demander un devis; (?:precio |prezzo |preço )?personali[sz]+a[dt]o; a medida; (?:a )?consultar;
   cont[aá]ct[aeo]\\p{L}*(?: (?:con )?ventas)?; bajo (?:demanda|petición); (?:prezzo )?su (?:richiesta|misura); contattaci; (?:prijs )?op (?:aanvraag|maat);
   neem contact op; sob (?:consulta|medida); fale con+osco; (?:wycena|cena) indywidualna; indywidualn\\p{L}+(?: wycena)?; zapytaj o \\p{L}+; skontaktuj się(?: z nami)?; (?:pris )?på (?:förfrågan|forespørsel)`);
+
+/** Looser than `ON_REQUEST`, for a card that stands among priced ones and shows no amount. */
+export const ASKING =
+  anyOf(`contact\\p{L}*; kontakt\\p{L}*; talk; speak; chat with; call us; email us; quote; custom\\p{L}* pric\\p{L}+; sales; demo; touch;
+  reach out; [ie]nquir\\p{L}+; anfrage\\p{L}*; angebot; devis; consult\\p{L}*; presupuesto; preventivo; offerte`);
+
+/** An amount for each of these is a rate of use. */
+export const METERED = new RegExp(
+  `^ ?(?:/|(?:per|pro|je|par|por|each|an?) )\\s*(?:\\p{L}+ )??${options(`[kmgtp]i?b; [gt]o; (?:giga|tera)bytes?; v?cpu; core; hour; hr; h; stunde; heure; hora;
+    min(?:ut\\p{L}+)?; sec(?:ond)?; request; call; message; sms; e-?mail; token; credit; transaction; transaktion; order; event; lead; click; page; word;
+    image; query; run; task; thousand; million; \\d[\\d,.]*[km]; \\d[\\d,. ]{2,}`)}s?(?![\\p{L}\\d])`,
+  'iu',
+);
 
 /** Next to an amount, these say that it is not what the plan costs. */
 export const NOT_THE_PRICE_BEFORE =
@@ -78,17 +91,23 @@ export const PRICING_TOPIC =
   anyOf(`pric(?:e|es|ing); plans; packages; subscriptions?; editions; preis\\p{L}*; tarif\\p{L}*; pakete; prix; offres;
   formules; abonnements?; precios?; planes; prezz[oi]; piani; prij(?:s|zen); tarieven; pakketten; abonnementen; pre[çc]os?; planos;
   cen(?:a|y|nik); plany; pris(?:er)?; hinnat`);
+export const PLANS = anyOf(
+  'plans; packages; pakete; tarif[es]; formules; planes; (?:pric\\p{L}+|payment|subscription|membership) options',
+);
 export const COST = anyOf('costs?; fee; kosten; coût; coste; costo; koszt');
 export const ADD_ONS = anyOf(
-  `add-?ons?; extras; zusatz\\p{L}*; erweiterungen; options; complementos; aggiuntivi; uitbreidingen`,
+  `add[- ]?ons?; extras; additional; optional; zusatz\\p{L}*; erweiterungen; options; complementos; aggiuntivi; uitbreidingen`,
 );
 
 /** Badges, switches and captions that stand where a plan's name could. */
 export const NOT_A_NAME =
-  anyOf(`popul\\p{L}+; recommended; best (?:value|seller|deal|choice); bestseller; save; off; new; trial; features?;
+  anyOf(`popul\\p{L}+; recommended; best (?:value|seller|deal|choice); bestseller; save; off; new; trials?; features?;
   included?; includes; everything in; choose; select; compare; faq; total; from; starting; starts; only; just; per; vat;
   beliebt\\p{L}*; empf[eo]hl\\p{L}*; funktionen; ab; nur; mwst; recommandé; fonctionnalités; partir; dès; recomendado; desde;
   consigliato; popolare; più scelto; partire; vanaf; aanbevolen; meest gekozen; \\p{L}*popularn\\p{L}*; polecan\\p{L}*; od; från; fra`);
+/** Words that a page may add to a plan's name in one place and not in another. */
+export const KIND_OF_PLAN = anyOf('plan; tier; edition; package; tarif; paket');
+export const FREE_NAME = anyOf(`${FREE_WORDS}; community; open source; hobby`);
 export const USUAL_NAME =
   anyOf(`${FREE_WORDS}; enterprise; entreprise; empresas?; unternehmen; business; corporate; custom; starter; basic;
   basis; hobby; personal; community; open source; pro; professional; premium; standard; teams?; plus; scale; growth; ultimate`);
