@@ -27,6 +27,11 @@ describe('markup', () => {
       '````js\n// a\n  if (a < b) "```"\n````',
     ],
     ['<pre><div class="line">a</div><div class="line">  b</div></pre>', '```\na\n  b\n```'],
+    [
+      '<p>$49<sup>99</sup>, 10<sup>-3</sup>, 500<sup><a href="#n">1</a></sup>, H<sub>2</sub>O</p>',
+      '$49⁹⁹, 10⁻³, 500¹, H₂O',
+    ],
+    ['<p><sup>$</sup>49<span class="cents">99</span> on the 1<sup>st</sup></p>', '$49 99 on the 1st'],
     ['<p>Run <code>a_b *c*</code> or <code>`x`</code></p>', 'Run `a_b *c*` or `` `x` ``'],
     [table(['Name', 'Use'], ['a|b', '<p>x</p><p>y</p>']), '| Name | Use |\n| --- | --- |\n| a\\|b | x y |'],
     [
@@ -66,7 +71,7 @@ it('keeps an article with its headline, lead, lists, tables and code, and nothin
   );
   expect(title).toBe('Growing beans | Acme');
   expect(markdown).toMatch(
-    /^# Growing beans\n\nA lead.*Sowing.*- Dig.*\| May \| Sow \|.*## Related work.*water --daily\n```$/s,
+    /^# Growing beans\n\nA lead.*Sowing.*- Dig.*\| May \| Sow \|.*## Related work.*water --daily\n```\n\n\[0113[^\n]*$/s,
   );
   expect(markdown).not.toMatch(/cookies|Section|Read also|Share this|Subscribe|Advertising|Commenting|High Street/);
 });
@@ -118,7 +123,7 @@ it('keeps the whole of a reference page whose last sections have little prose', 
       <section><h2>Example</h2><div role="tabpanel" hidden><pre>connect()</pre></div></section>
       <section><h2>Errors</h2>${list('Timeout', 'Refused')}</section></main>`),
   );
-  expect(markdown).toMatch(/^# Client.*## Overview.*\| retries \| 3 \|.*connect\(\).*- Refused$/s);
+  expect(markdown).toMatch(/^# Client.*## Overview.*\| retries \| 3 \|.*connect\(\).*- Refused\n\n\[0113[^\n]*$/s);
 });
 
 it.each([
@@ -134,4 +139,43 @@ it.each([
 it('reads through unclosed tags, and says when nesting made it stop', async () => {
   expect(await read(`${'<font>'.repeat(1500)}<p>Deep</p>`)).toMatchObject({ markdown: 'Deep', cutShort: false });
   expect(await read(`<p>Top</p>${'<div>'.repeat(100_000)}Deep`)).toMatchObject({ markdown: 'Top', cutShort: true });
+});
+
+describe('what only looks like clutter', () => {
+  it.each(['cookies', 'our-cookies', 'advertising-services', 'google-ads', 'skip-hire', 'gdpr-advice'])(
+    'keeps a section of the class %s',
+    async (name) => {
+      const section = `<section class="${name}"><h2>What we sell</h2><p>Cookies and more, from $3.</p></section>`;
+      const advert = '<div class="advert"><a href="/x">Buy now</a></div>';
+      const markdown = await markdownOf(
+        framed(`<h1>Acme</h1><p>We open at nine, every day of the week.</p>${section}${advert}`),
+      );
+      expect(markdown).toContain('## What we sell\n\nCookies and more, from $3.');
+      expect(markdown).not.toMatch(/We use cookies|Buy now/);
+    },
+  );
+
+  it.each([
+    '<footer><ul><li><span><a href="tel:+15125550100">Call 555-0100</a></span></li><li><a href="/t">Terms</a></li></ul></footer>',
+    '<footer><nav><a href="/t">Terms</a><a href="tel:+15125550100">Call 555-0100</a></nav></footer>',
+  ])('keeps the phone link of %s', async (footer) => {
+    for (const main of ['<h1>Acme</h1><p>We fix pipes.</p>', `<article>${prose('Sowing').repeat(4)}</article>`]) {
+      const markdown = await markdownOf(main + footer);
+      expect(markdown).toContain('[Call 555-0100](tel:+15125550100)');
+      expect(markdown).not.toContain('Terms');
+    }
+  });
+
+  it('keeps a grid of plans after long prose', async () => {
+    const card = (name, price) =>
+      `<div><h3>${name}</h3><div>${price}</div><div>3 users</div><a href="/go">Choose</a></div>`;
+    const grid = `<div><h2>Plans</h2><div>${card('Solo', '$9')}${card('Studio', '$29')}</div></div>`;
+    const markdown = await markdownOf(framed(`<div class="content">${prose('Sowing').repeat(6)}</div>${grid}`));
+    expect(markdown).toMatch(/## Plans\n\n### Solo\n\n\$9\n\n3 users.*### Studio\n\n\$29\n\n3 users/s);
+  });
+});
+
+it("still finds Readability's own parser, which the package does not promise to keep", async () => {
+  const { default: JSDOMParser } = await import('@mozilla/readability/JSDOMParser.js');
+  expect(new JSDOMParser().parse('<html><body><p>here</p></body></html>').body.textContent).toBe('here');
 });

@@ -3,7 +3,14 @@ import { type Element, findAll, removeAll, textOf, wordsOfName } from './tree.js
 const PROSE_CHARS = 80;
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 const HIDING_CLASS = /(?:^| )(?:sr-only|screen-reader-text|visually-?hidden|headerlink|linenos?)(?: |$)/;
-const OVERLAY = /\b(?:ads?|modal|popup|skip|dialog|alertdialog|noscript)\b|cookie|consent|gdpr|advert/;
+const OVERLAY = /\b(?:modal|dialog|alertdialog|noscript)\b/;
+/** These also name what a business sells: biscuits, advertising, skip hire, privacy advice. So the text must agree. */
+const CONSENT_LABEL = /cookie|consent|gdpr/;
+const CONSENT_TEXT =
+  /\b(?:(?:uses?|using) cookies|cookie[ -](?:policy|settings|preferences|notice)|accept|agree|consent|got it|third.party|necessary|browser)|akzeptier|zustimm|einverstanden|einwillig|datenschutz|utili[sz]|acept|accett|gebruik|używa|verwende|(?:this|our|diese|unsere) (?:web)?se?ite/i;
+const NOTICE_LABEL = /\b(?:ads?|popup|skip)\b|advert/;
+const NOTICE_TEXT = /newsletter|subscri|sign up|sponsored|advertisement|anzeige|publici/i;
+const LONGEST_CHECKED_CHARS = 3_000;
 const NAVIGATION = /\b(?:nav|navi|navbar|subnav|menu|menubar|toolbar|pager|topbar|toc)\b|navigation|breadcrumb|paginat/;
 
 /** Words for what stands around an article. On other pages the same words can name the content. */
@@ -73,9 +80,32 @@ export function removeFrame(body: Element): void {
     if (isHidden(element) || isControl(element)) return true;
     if (!element.isBlock && element.tag !== 'noscript' && !element.attributes.href?.startsWith('#')) return false;
     const label = labelOf(element);
-    if (OVERLAY.test(label)) return true;
-    return element.isBlock && NAVIGATION.test(label) && (element.tag === 'nav' || isMostlyLinks(element));
+    if (isOverlay(element, label)) return true;
+    if (!element.isBlock || !NAVIGATION.test(label) || !(element.tag === 'nav' || isMostlyLinks(element))) return false;
+    const phones = phoneLinksIn(element);
+    element.children = phones.flatMap((link) => [link, ' ']);
+    return phones.length === 0;
   });
+}
+
+export function phoneLinksIn(element: Element): Element[] {
+  const isPhoneLink = ({ attributes, chars }: Element): boolean => chars > 0 && /^tel:/i.test(attributes.href ?? '');
+  return isPhoneLink(element) ? [element] : findAll(element, isPhoneLink);
+}
+
+function isOverlay(element: Element, label: string): boolean {
+  if (OVERLAY.test(label)) return true;
+  const words = (): string => textOf(element).slice(0, LONGEST_CHECKED_CHARS);
+  if (CONSENT_LABEL.test(label))
+    return CONSENT_TEXT.test(words()) || (!hasOwnText(element) && /banner|bar|notice|consent/.test(label));
+  return NOTICE_LABEL.test(label) && (!hasOwnText(element) || NOTICE_TEXT.test(words()));
+}
+
+function hasOwnText(element: Element): boolean {
+  return (
+    !isMostlyLinks(element) &&
+    (plainChars(element) >= PROSE_CHARS || findAll(element, (inner) => inner.isHeading).length > 0)
+  );
 }
 
 /** Buttons, and anchors such as ¶. A button that is a heading or a question opens a fold, and belongs to the text. */

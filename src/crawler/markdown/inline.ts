@@ -1,6 +1,9 @@
 import { type Child, type Element, MAX_URL_CHARS, rawTextOf, squeeze } from './tree.js';
 
 const MARKS: Record<string, string> = { b: '**', strong: '**', em: '*', i: '*', s: '~~', del: '~~', strike: '~~' };
+const FIGURES = '0123456789+-−';
+const RAISED = '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻';
+const LOWERED = '₀₁₂₃₄₅₆₇₈₉₊₋₋';
 const SPECIAL = /[\\*`[\]]|(?<![\p{L}\d])_|_(?![\p{L}\d])|<(?=[a-zA-Z/!?])|~(?=~)|&(?=#?\w{1,32};)/gu;
 const MAYBE_SPECIAL = /[\\*`[\]_<~&]/;
 
@@ -34,16 +37,32 @@ export function linkTarget(href: string | undefined, { baseUrl, budget }: Inline
 /** Markdown for a run of text. A line break stands for `<br>`, and spaces are not yet tidied. */
 export function inline(nodes: Child[], context: InlineContext): string {
   let text = '';
+  let endsInDigit = false;
   for (const node of nodes) {
-    text += typeof node === 'string' ? escapeText(node.replace(/\s{2,}|[^\S ]/g, ' ')) : inlineElement(node, context);
+    const part =
+      typeof node === 'string' ? escapeText(node.replace(/\s{2,}|[^\S ]/g, ' ')) : inlineElement(node, context);
+    if (!part) continue;
+    // Styles set such digits apart, as the cents of a price. Run together, they would be another number.
+    text += endsInDigit && isDigit(part[0]) ? ` ${part}` : part;
+    endsInDigit = isDigit(part.at(-1));
   }
   return text;
+}
+
+function isDigit(character = ''): boolean {
+  return character >= '0' && character <= '9';
+}
+
+/** Figures that stand above or below the line stay there, so that 10³ does not become 103. */
+function offTheLine(text: string, figures: string): string {
+  return /^[\d\s,+−-]+$/.test(text) ? text.replace(/[\d+−-]/g, (sign) => figures[FIGURES.indexOf(sign)] ?? sign) : text;
 }
 
 function inlineElement(element: Element, context: InlineContext): string {
   const { tag, attributes, children } = element;
   if (tag === 'br') return '\n';
   if (tag === 'img') return image(element, context);
+  if (tag === 'sup' || tag === 'sub') return offTheLine(inline(children, context), tag === 'sup' ? RAISED : LOWERED);
   if (tag === 'code' || tag === 'kbd' || tag === 'samp' || tag === 'tt') {
     const code = rawTextOf(element).replace(/\s+/g, ' ');
     const fence = fenceFor(code, 1);

@@ -1,16 +1,20 @@
 import { findArticle } from './article.js';
-import { isMostlyLinks, isProse, plainChars, removeFrame } from './clutter.js';
-import { isData } from './margins.js';
+import { isMostlyLinks, isProse, phoneLinksIn, plainChars, removeFrame } from './clutter.js';
+import { isData, MONEY } from './margins.js';
 import type { ParsedPage } from './parse.js';
 import { type Passages, passagesOf } from './passages.js';
 import { scopeOf, withSisterSections } from './sections.js';
-import { type Element, removeAll, sumOf, textOf } from './tree.js';
+import { type Element, findAll, removeAll, sumOf, textOf } from './tree.js';
 import { trimArticle } from './trim.js';
 
 /** Readability cannot be interrupted and its time grows faster than its input, so a longer page is kept whole. */
 const MAX_JUDGED_PASSAGES = 1_500;
 const LONG_TEXT_CHARS = 1_000;
 const MAX_LEAD_PASSAGES = 12;
+const PHONE_LINE_CHARS = 200;
+const PRICE_CHARS = 50;
+const NAME_PASSAGES = 4;
+const CARD_PASSAGES = 25;
 const HOME_PATH = /^\/(?:[a-z]{2}(?:-[a-z]{2})?\/?)?(?:(?:index|home)(?:\.\w+)?)?$/i;
 const ARTICLE_DATA = /"@type"\s*:\s*\[?\s*"\w{0,20}(?:Article|Posting)"/;
 
@@ -22,9 +26,11 @@ export function keepMainContent(page: ParsedPage, seekArticle: boolean): void {
   const article = seekArticle ? articleOf(page, passages) : undefined;
   // A business keeps its address and hours in a footer or sidebar. A blog keeps nothing there that a post needs.
   const isPost = seekArticle && page.type === 'article';
-  const kept = new Set(
-    article ?? all.filter((passage) => !surroundings.has(passage) || !(isPost || isMenuItem(passage))),
-  );
+  const kept = new Set([
+    ...(article ?? all.filter((passage) => !surroundings.has(passage) || !(isPost || isMenuItem(passage)))),
+    ...(article ? priceList(all.filter((passage) => !surroundings.has(passage))) : []),
+    ...all.filter((passage) => passage.chars < PHONE_LINE_CHARS && phoneLinksIn(passage).length > 0),
+  ]);
   const dropped = new Set(all.filter((passage) => !kept.has(passage)));
   removeAll(page.body, (element) => dropped.has(element));
 }
@@ -33,8 +39,27 @@ function isMenuItem(passage: Element): boolean {
   return (
     isMostlyLinks(passage) &&
     !passage.isHeading &&
-    !passage.elements.some(({ attributes }) => /^(?:mailto|tel):/.test(attributes.href ?? ''))
+    !findAll(passage, ({ attributes }) => /^mailto:[^?]/i.test(attributes.href ?? '')).length
   );
+}
+
+/** From the heading above a page's first price to the end of the last one's card. They are too terse to pass for text. */
+function priceList(passages: Element[]): Element[] {
+  const places = passages.flatMap((passage, at) => (isPrice(passage) ? [at] : []));
+  const [first = 0, last = 0] = [places[0], places.at(-1)];
+  if (places.length < 2 || last - first > places.length * CARD_PASSAGES) return [];
+  const before = passages.slice(Math.max(0, first - NAME_PASSAGES), first);
+  const after = passages.slice(last + 1, last + CARD_PASSAGES);
+  const end = after.findIndex((passage) => passage.isHeading || isProse(passage));
+  return [
+    ...before.slice(before.findLastIndex(isProse) + 1),
+    ...passages.slice(first, last + 1),
+    ...after.slice(0, end < 0 ? undefined : end),
+  ];
+}
+
+function isPrice(passage: Element): boolean {
+  return passage.chars < PRICE_CHARS && !passage.linkChars && MONEY.test(textOf(passage));
 }
 
 function articleOf(page: ParsedPage, { all, surroundings }: Passages): Element[] | undefined {

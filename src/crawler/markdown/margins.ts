@@ -6,6 +6,7 @@ const BODY_SHARE = 0.2;
 const MARGIN_SHARE = 0.25;
 const PARAGRAPH_CHARS = 150;
 const LEAST_TEXT_CHARS = 1_000;
+export const MONEY = /\p{Sc} ?\d|\d ?(?:\p{Sc}|EUR|USD|CHF)|(?:EUR|USD|CHF) ?\d/u;
 const PART_OF_TEXT = /^(?:p|li|ul|ol|dl|dd|blockquote|figure|details|span|b|strong|em|font|center)$/;
 
 /** The captions under which a site goes on to other things. */
@@ -57,9 +58,7 @@ export function withoutMargins(whole: Element[]): Element[] {
 export function isData(passage: Element): boolean {
   return (
     isVerbatim(passage) ||
-    (passage.chars > 0 &&
-      !isMostlyLinks(passage) &&
-      (isInList(passage) || /[€$£]|\d (?:EUR|USD|CHF)/.test(textOf(passage))))
+    (passage.chars > 0 && !isMostlyLinks(passage) && (isInList(passage) || MONEY.test(textOf(passage))))
   );
 }
 

@@ -1,3 +1,4 @@
+import { squeeze } from '../markdown/tree.js';
 import { type Line, SET_AS_NAME, wording } from './lines.js';
 import { firstSignIn } from './money.js';
 import type { Plan } from './plan.js';
@@ -58,7 +59,7 @@ function nameIn(text: string): string | undefined {
   if (text.length > MAX_NAME_CHARS * 2) return undefined;
   // A badge shares the name's line as an element of its own, or in brackets.
   const parts = text.split(/\t|(?=\()/).filter((part) => !words.NOT_A_NAME.test(part));
-  const name = wording(parts.join('\t')).replace(/^[^\p{L}\d]+|(?:[\s:(|·–—\p{So}-]|\ufe0f)+$/gu, '');
+  const name = squeeze(wording(parts.join('\t'))).replace(/^[^\p{L}\d]+|(?:[\s:(|·–—\p{So}-]|\ufe0f)+$/gu, '');
   const isShort = name.length <= MAX_NAME_CHARS && name.split(' ').length <= MAX_NAME_WORDS;
   if (!isShort || words.BILLED.test(name) || !/\p{L}/u.test(name) || /[.?!,%]$/.test(name) || firstSignIn(name))
     return undefined;

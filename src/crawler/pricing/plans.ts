@@ -92,7 +92,9 @@ function isConvincing(plans: Plan[], isAboutPricing: boolean): boolean {
   const usual = plans.filter(({ plan }) => USUAL_NAME.test(plan)).length;
   const recurs = plans.some(({ period }) => period);
   if (plans.length > MAX_PLANS || !plans.some(({ price }) => price !== undefined) || awaitsScript(plans)) return false;
-  if (plans.length === 1) return !!plans[0]?.currency && Number(recurs) + Number(isAboutPricing) + usual >= 2;
+  const [{ currency, features = [] } = {}] = plans;
+  const isOffer = recurs || (isAboutPricing && features.length > 1);
+  if (plans.length === 1) return !!currency && Number(isOffer) + Number(isAboutPricing) + usual >= 2;
   if (usual > 1 || (isAboutPricing && plans.some(({ currency }) => currency))) return true;
   return (
     recurs &&
