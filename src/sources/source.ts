@@ -13,7 +13,14 @@ export interface Source {
   /** Every business that arrives has been paid for, so the funnel counts those that the target did not need. */
   isPaid: boolean;
   /** Asked once every supply has ended. */
-  remarks(harvest: Harvest): { notes: string[]; failure?: ErrorInfo };
+  remarks(harvest: Harvest): SourceRemarks;
+}
+
+export interface SourceRemarks {
+  notes: string[];
+  failure?: ErrorInfo;
+  /** Why the target was missed, where that was not for lack of businesses. */
+  shortfall?: string;
 }
 
 /**
@@ -24,10 +31,15 @@ export type Supply = (intake: Intake) => Promise<void>;
 
 export interface Intake {
   add(businesses: Business[]): void;
-  /** For a supply that can pause. Waits until the pipeline needs more than it was given (true), or has ended (false). */
+  /**
+   * For a supply that can pause. Waits until the pipeline needs more than it was given (true), or has ended (false).
+   * It may differ between replays, so ask inside a step before starting a run.
+   */
   wantsMore(): Promise<boolean>;
   /** For a run that cannot pause: whether to stop it now. Ask about once a second. It may differ between replays. */
   hasEnough(): boolean;
+  /** Waits until all that was added has been examined, or the whole target is in hand, and gives this supply's leads. */
+  settled(): Promise<number>;
   /** The leads that this supply should still give, as far as is known now. Infinity without a target. */
   leadsWanted(): number;
 }

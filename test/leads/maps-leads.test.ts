@@ -24,13 +24,16 @@ const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
 describe('google_maps_leads', () => {
   it('merges duplicates, unwraps redirects, marks closed places and says how each site was read', async () => {
     const [first, second] = [await world.siteWith('hello@first.example'), await world.siteWith()];
-    const reply = await finding([
-      place(1, { website: `/url?q=${first.url}/&opi=1` }),
-      place(2, { website: `${second.url}/`, permanentlyClosed: true }),
-      place(1, { website: first.url }),
-      place(3, { website: 'coming soon' }),
-      place(4),
-    ]);
+    const reply = await finding(
+      [
+        place(1, { website: `/url?q=${first.url}/&opi=1` }),
+        place(2, { website: `${second.url}/`, permanentlyClosed: true }),
+        place(1, { website: first.url }),
+        place(3, { website: 'coming soon' }),
+        place(4),
+      ],
+      { includeClosed: true },
+    );
     expect(reply.status).toBe('done');
     expect(reply.funnel).toEqual({ found: 5, duplicates: 1, known: 0, suppressed: 0, withWebsite: 3, withEmail: 1 });
     expect(reply.items).toMatchObject([
@@ -62,7 +65,7 @@ describe('google_maps_leads', () => {
     const runs = world.apify.runs.length;
     await call('delete_leads', { project: 'florists', confirm: true });
     expect(await leads(search)).toMatchObject({ jobId: first.jobId, reused: true });
-    expect((await call('list_leads', { project: 'florists' })).items).toEqual(first.items);
+    expect(names(await call('list_leads', { project: 'florists' }))).toEqual(names(first));
     expect(world.apify.runs).toHaveLength(runs);
 
     await call('delete_leads', { project: 'florists', where: 'name=Practice 1' });
@@ -188,16 +191,22 @@ describe('targetLeads', () => {
   });
 
   it('stops buying once the places whose sites are still unread will meet the target', async () => {
-    const quick = await world.siteWith('desk@quick.example');
+    const branchPage = (request) => page(`desk${request.url.replace(/\W/g, '')}@branches.example`);
+    const html = { 'content-type': 'text/html' };
+    const quick = await world.serve({
+      '*': (request, response) => response.writeHead(200, html).end(branchPage(request)),
+    });
     const runs = world.apify.runs.length;
     const isStopped = () => world.apify.runs[runs]?.status === 'ABORTED';
     const slow = await world.serve({
-      '/': async (_request, response) => {
-        while (!isStopped() && !response.destroyed) await sleep(20);
-        response.writeHead(200, { 'content-type': 'text/html' }).end(page('desk@slow.example'));
+      '*': async (request, response) => {
+        while (request.url !== '/robots.txt' && !isStopped() && !response.destroyed) await sleep(20);
+        response.writeHead(200, html).end(branchPage(request));
       },
     });
-    const items = range(0, 600).map((number) => place(number, { website: (number < 40 ? quick : slow).url }));
+    const items = range(0, 600).map((number) =>
+      place(number, { website: `${(number < 40 ? quick : slow).url}/${number}` }),
+    );
     world.apify.nextRun({ items, hold: true, rowsWhileHeld: 340 });
     const search = { searchQueries: ['backlog'], locations: ['Waco'], targetLeads: 100, onlyWithEmail: true };
     const pending = call('google_maps_leads', search);

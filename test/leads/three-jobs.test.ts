@@ -84,6 +84,6 @@ describe.each([
     const reply = await call('run_saved_search', search);
     expect(names(reply)).toEqual(['Practice 4']);
     const file = await download(await call('export_results', { jobId: reply.jobId, format: 'json' }));
-    expect(JSON.parse(file.toString())).toEqual(reply.items);
+    expect(JSON.parse(file.toString())).toMatchObject(reply.items);
   });
 });

@@ -1,62 +1,53 @@
 import { type ErrorInfo, LeadlineError } from '../../base/errors.js';
-import { type Funnel, nextCall } from '../../base/reply.js';
-import type { JobContext, JobResult } from '../../jobs/kind.js';
+import type { Funnel, Row } from '../../base/reply.js';
+import type { JobContext, RowPart } from '../../jobs/kind.js';
 import { type Business, dayOf, leadRow } from '../../leads/lead.js';
 import type { PipelineServices } from '../services.js';
-import { siteNotes } from './contact-finder.js';
-import type { Candidate, LeadSearch } from './vetting.js';
+import { siteNotes } from './contacts.js';
+import { type CandidateBatch, candidatesOf } from './feed.js';
+import type { Verdict } from './selection.js';
+import { type Candidate, type LeadSearch, STAGE_OF } from './vetting.js';
+
+const LEFT_OUT_PER_STEP = 2000;
 
 export interface Findings {
-  /** Without duplicates, and the same in every replay. */
-  candidates: Candidate[];
-  duplicates: number;
-  /** Found, but not needed for the target. */
-  beyondTarget?: number;
+  verdicts: Verdict[];
+  /** Paid for, and not needed for the target. */
+  surplus: Business[];
 }
 
-export interface Delivery extends JobResult {
+export interface Delivery {
+  parts: RowPart[];
   funnel: Funnel;
   notes: string[];
+  failure?: ErrorInfo;
   delivered: number;
+  /** The positions among the leads of those that another job added to the project first. */
+  overtaken?: number[];
 }
 
-/** The last step of a search: a lead becomes known in the same replayable step that makes it one of the job's rows. */
+/** A lead becomes known in the same replayable step that makes it one of the job's rows. */
 export async function deliver(
-  { candidates, duplicates, beyondTarget = 0 }: Findings,
+  { verdicts, surplus }: Findings,
   { project }: LeadSearch,
   job: JobContext,
   services: PipelineServices,
 ): Promise<Delivery> {
-  const dropped = (stage: Candidate['dropped']): Business[] =>
-    candidates.filter((candidate) => candidate.dropped === stage).map(({ business }) => business);
   const { parts, summary } = await job.makeRows('leads', async () => {
     const firstSeen = dayOf(job.startedAt);
-    const offered = dropped(undefined);
-    const { leads, failure } = project ? await addNew(offered, project, job, services) : { leads: offered };
-    const filteredOut = dropped('filteredOut');
-    const unheld = [...leads, ...filteredOut];
-    const funnel: Funnel = {
-      found: candidates.length + duplicates + beyondTarget,
-      duplicates,
-      known: dropped('known').length + offered.length - leads.length,
-      suppressed: dropped('suppressed').length,
-      withWebsite: unheld.filter(({ website }) => website).length,
-      withEmail: unheld.filter(({ emails }) => emails).length,
-      ...(filteredOut.length > 0 && { filteredOut: filteredOut.length }),
-      ...(beyondTarget > 0 && { beyondTarget }),
-    };
-    const notes = siteNotes(unheld, failure || filteredOut.length ? undefined : project);
-    if (project && !failure) {
-      notes.push(
-        `Leads added to the project "${project}": ${leads.length}. The same call made again soon returns these rows; fresh: true searches anew.`,
-      );
-    }
+    const offered = verdicts.flatMap(({ leftOut, business }) => (!leftOut && business ? [business] : []));
+    const { added, failure } = project ? await addNew(offered, project, job, services) : {};
+    const overtaken = offered.flatMap((_, position) => (added && !added[position] ? [position] : []));
+    const leads = offered.filter((_, position) => !added || added[position]);
+    const funnel = funnelOf(verdicts, leads, overtaken.length, surplus.length);
+    const notes = siteNotes(leads, failure ? undefined : project);
+    if (added) notes.push(`Leads added to the project "${project}": ${leads.length}.`);
     return {
       rows: leads.map((found) => leadRow({ found, firstSeen })),
-      summary: { funnel, notes, failure, delivered: leads.length },
+      summary: { funnel, notes, failure, delivered: leads.length, overtaken },
     };
   });
-  return { parts, ...summary, next: summary.delivered ? nextCall('export_results', { jobId: job.id }) : undefined };
+  return { parts, ...summary };
 }
 
 async function addNew(
@@ -64,13 +55,65 @@ async function addNew(
   project: string,
   job: JobContext,
   services: PipelineServices,
-): Promise<{ leads: Business[]; failure?: ErrorInfo }> {
+): Promise<{ added?: boolean[]; failure?: ErrorInfo }> {
   try {
-    const added = await (await services.projects()).addFound(project, job.id, offered, dayOf(job.startedAt));
-    return { leads: offered.filter((_, position) => added[position]) };
+    return { added: await (await services.projects()).addFound(project, job.id, offered, dayOf(job.startedAt)) };
   } catch (error) {
-    // They have been paid for, so they are delivered all the same.
-    if (error instanceof LeadlineError && error.code === 'project_full') return { leads: offered, failure: error.info };
+    // They may have been paid for, so they are delivered all the same.
+    if (error instanceof LeadlineError && error.code === 'project_full') return { failure: error.info };
     throw error;
   }
+}
+
+/** `found` is the leads and the stages before `withWebsite`. That and `withEmail` count among the leads. */
+function funnelOf(verdicts: Verdict[], leads: Business[], overtaken: number, surplus: number): Funnel {
+  const stages = {
+    duplicates: 0,
+    closed: 0,
+    known: overtaken,
+    suppressed: 0,
+    filteredOut: 0,
+    unread: 0,
+    beyondTarget: surplus,
+  };
+  for (const { leftOut } of verdicts) if (leftOut) stages[STAGE_OF[leftOut]]++;
+  const { duplicates, known, suppressed } = stages;
+  return {
+    found: verdicts.length + surplus,
+    duplicates,
+    known,
+    suppressed,
+    ...Object.fromEntries(Object.entries(stages).filter(([, count]) => count > 0)),
+    withWebsite: leads.filter(({ website }) => website).length,
+    withEmail: leads.filter(({ emails }) => emails).length,
+  };
+}
+
+/** Stores every business that is no lead as a row that says why, a bounded number at a time. */
+export async function storeLeftOut(
+  { verdicts, surplus }: Findings,
+  overtaken: number[],
+  job: JobContext,
+): Promise<RowPart[]> {
+  const firstSeen = dayOf(job.startedAt);
+  const leads = verdicts.filter(({ leftOut }) => !leftOut);
+  const others: Partial<Verdict>[] = [
+    ...verdicts.filter(({ leftOut }) => leftOut),
+    ...overtaken.map((position) => ({ ...leads[position], leftOut: 'known' as const })),
+    ...surplus.map((business) => ({ business, leftOut: 'beyondTarget' as const })),
+  ];
+  const stored: RowPart[] = [];
+  for (let start = 0; start < others.length; start += LEFT_OUT_PER_STEP) {
+    const { parts } = await job.makeRows(`left-out-${start}`, async () => {
+      const rows: Row[] = [];
+      let open: { batch?: CandidateBatch; candidates: Candidate[] } = { candidates: [] };
+      for (const { batch, offset = 0, business, leftOut } of others.slice(start, start + LEFT_OUT_PER_STEP)) {
+        if (batch && batch !== open.batch) open = { batch, candidates: await candidatesOf(job, batch) };
+        rows.push({ ...leadRow({ found: business ?? open.candidates[offset]?.business, firstSeen }), leftOut });
+      }
+      return { rows };
+    });
+    stored.push(...parts);
+  }
+  return stored;
 }

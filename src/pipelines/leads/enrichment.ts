@@ -1,94 +1,98 @@
+import { compact } from '../../base/json.js';
 import { nextCall, type Row } from '../../base/reply.js';
+import { readSiteAddress } from '../../crawler/address.js';
+import type { SiteContacts } from '../../crawler/contacts/contacts.js';
+import { type EmailCheck, MailChecker } from '../../crawler/mail-check.js';
 import { type JobContext, type JobResult, MAX_JOB_ROWS } from '../../jobs/kind.js';
 import { type Business, businessOf, type Lead, leadRow } from '../../leads/lead.js';
 import type { Project } from '../../leads/project.js';
+import type { Projects } from '../../leads/projects.js';
+import { readInBatches, rowsByItem } from '../batches.js';
 import type { PipelineServices } from '../services.js';
-import type { CrawlArguments } from './contact-finder.js';
-import { ContactFinder, hasFailed, siteNotes, siteToRead, withContacts } from './contact-finder.js';
-import { mapInSteps } from './steps.js';
+import { siteKeyOf } from '../sites/entries.js';
+import { retryWithActor } from '../sites/fallback.js';
+import { ContactFinder, type CrawlArguments, SITES_AT_ONCE } from './contact-finder.js';
+import { hasFailed, siteNotes, withSiteContacts, workingFirst } from './contacts.js';
 
 const MAX_SITES = 5000;
+const BATCH_SIZE = 50;
 
 interface Enrichment extends CrawlArguments {
   project: string;
   retryFailed: boolean;
   reread: boolean;
+  engine?: 'auto' | 'builtin';
   after?: number;
 }
 
-interface Selection {
-  targets: { id: number; website: string }[];
+interface DueLead {
+  /** Its place in the project. */
+  id: number;
+  website: string;
+  country?: string;
+}
+
+interface DueLeads {
+  targets: DueLead[];
   /** Leads that wait for a further call. */
   left: number;
   suppressed: number;
   notes: string[];
 }
 
-export async function enrichProject(args: Enrichment, job: JobContext, services: PipelineServices): Promise<JobResult> {
-  const projects = await services.projects();
-  const selection = await job.step('targets', async () => selectTargets(await projects.open(args.project), args));
-  const { targets, left } = selection;
-  const finder = new ContactFinder(await services.crawler(), args, job);
-  const results = await mapInSteps(job, 'sites', targets, async ({ website }) => (await finder.find(website)) ?? null);
-  const read = new Map(
-    targets.flatMap(({ id, website }, index) => {
-      const contacts = results[index];
-      return contacts ? [[id, { website, contacts }] as const] : [];
-    }),
-  );
-  // The project may have been deleted and made anew, in which case the ID is another lead's.
-  const contactsOf = (lead: Lead): Business | undefined => {
-    const entry = read.get(lead.id);
-    return entry?.website === businessOf(lead).website ? entry?.contacts : undefined;
-  };
+type Readings = Map<number, { website: string; contacts: SiteContacts }>;
 
+export async function enrichProject(args: Enrichment, job: JobContext, services: PipelineServices): Promise<JobResult> {
+  const { project } = args;
+  const projects = await services.projects();
+  const due = await job.step('targets', async () => chooseLeads(await projects.open(project), args));
+  const { readings, notes } = await readSites(due.targets, args, job, services);
   const { parts, summary } = await job.makeRows('leads', async () => {
-    await projects.updateFound(args.project, [...read.keys()], (lead) =>
-      withContacts(lead.found ?? {}, contactsOf(lead)),
-    );
-    const rows: Row[] = [];
-    for await (const batch of (await projects.open(args.project)).leads(args.after)) {
-      for (const lead of batch) if (contactsOf(lead)) rows.push(leadRow(lead));
-    }
-    return { rows, summary: { shown: rows.length, withEmail: rows.filter((row) => row.emails).length } };
+    const rows = await updateLeads(projects, args, readings, new MailChecker(services.dnsServer));
+    const count = (field: string): number => rows.filter((row) => row[field]).length;
+    return { rows, summary: { shown: rows.length, withWebsite: count('website'), withEmail: count('emails') } };
   });
-  const found = [...read.values()].map(({ contacts }) => contacts);
-  const suppressed = selection.suppressed + read.size - summary.shown;
+  const { shown, withWebsite = shown, withEmail } = summary;
+  const read = [...readings.values()].map(({ contacts }): Business => ({ siteStatus: contacts.status }));
+  const suppressed = due.suppressed + Math.max(0, readings.size - shown);
+  const unread = due.targets.length - readings.size;
+  const stages = { duplicates: 0, known: 0, suppressed, ...(unread > 0 && { unread }) };
   return {
     parts,
-    funnel: {
-      found: summary.shown + suppressed,
-      duplicates: 0,
-      known: 0,
-      suppressed,
-      withWebsite: summary.shown,
-      withEmail: summary.withEmail,
-    },
-    notes: [...selection.notes, ...siteNotes(found, args.project)],
-    onlyErrors: found.length > 0 && found.every((contacts) => hasFailed(contacts) || contacts.siteStatus === 'invalid'),
-    next: left
-      ? nextCall('enrich_leads', { ...args, after: targets.at(-1)?.id })
-      : nextCall('export_results', { project: args.project }),
+    funnel: { found: shown + suppressed + unread, ...stages, withWebsite, withEmail },
+    notes: [...due.notes, ...siteNotes(read, project), ...notes],
+    onlyErrors: read.length > 0 && read.every((lead) => hasFailed(lead) || lead.siteStatus === 'invalid'),
+    next: due.left
+      ? nextCall('enrich_leads', { ...args, after: due.targets.at(-1)?.id })
+      : nextCall('export_results', { project }),
   };
 }
 
-async function selectTargets(project: Project, { retryFailed, reread, after }: Enrichment): Promise<Selection> {
-  const targets: Selection['targets'] = [];
-  const sites = new Set<string>();
-  const skipped = { withoutSite: 0, alreadyRead: 0, left: 0 };
+/** Its website, or else the site that one of its addresses is at. */
+function siteToRead({ website, emails }: Business): string | undefined {
+  return website ?? emails?.find((email) => readSiteAddress(email));
+}
+
+async function chooseLeads(project: Project, { retryFailed, reread, after }: Enrichment): Promise<DueLeads> {
+  const targets: DueLead[] = [];
+  const sites = new Set<string | undefined>();
+  let [withoutSite, alreadyRead, left] = [0, 0, 0];
   const isDue = (business: Business): boolean => reread || (retryFailed ? hasFailed(business) : !business.siteStatus);
   for await (const batch of project.leads(after)) {
     for (const lead of batch) {
       const business = businessOf(lead);
-      const { website } = business;
-      if (!website) skipped.withoutSite++;
-      else if (!isDue(business)) skipped.alreadyRead++;
-      else if (skipped.left || targets.length === MAX_JOB_ROWS || sites.add(siteToRead(website)).size > MAX_SITES) {
-        skipped.left++;
-      } else targets.push({ id: lead.id, website });
+      const website = siteToRead(business);
+      if (!website) withoutSite++;
+      else if (!isDue(business)) alreadyRead++;
+      else if (left || targets.length === MAX_JOB_ROWS) left++;
+      else {
+        const address = readSiteAddress(website);
+        sites.add(address && siteKeyOf(address.url));
+        if (sites.size > MAX_SITES) left++;
+        else targets.push({ id: lead.id, website, country: business.country });
+      }
     }
   }
-  const { withoutSite, alreadyRead, left } = skipped;
   const why = retryFailed ? 'whose site has not failed' : 'whose site was read before (see retryFailed and reread)';
   const notes = [
     ...project.notes,
@@ -97,4 +101,94 @@ async function selectTargets(project: Project, { retryFailed, reread, after }: E
     left > 0 && `One call reads at most 5,000 sites for 20,000 leads. Leads left for the next call: ${left}.`,
   ].filter((note) => note !== false);
   return { targets, left, suppressed: project.withheld, notes };
+}
+
+async function readSites(
+  leads: DueLead[],
+  args: Enrichment,
+  job: JobContext,
+  services: PipelineServices,
+): Promise<{ readings: Readings; notes: string[] }> {
+  const finder = new ContactFinder(await services.crawler(), args, job.cancelled);
+  const batches = await readInBatches(job, leads, {
+    size: BATCH_SIZE,
+    concurrency: SITES_AT_ONCE,
+    noun: "leads' sites",
+    read: async (lead) => ({ rows: [{ contacts: await finder.find({ ...lead }) }], mark: undefined }),
+  });
+  const readings: Readings = new Map();
+  for (const batch of batches) {
+    for (const [{ index }, [row]] of await rowsByItem(job, batch)) {
+      const lead = leads[index];
+      if (lead && row) readings.set(lead.id, { website: lead.website, contacts: row.contacts as SiteContacts });
+    }
+  }
+  const helpable = [...readings.values()].filter(({ contacts }) => contacts.fallbackCouldHelp);
+  const sites = helpable.flatMap(({ contacts: { website, reason } }) => (website ? [{ url: website, reason }] : []));
+  const { maxPagesPerSite: maxPagesPerDomain, includeGenericEmails, engine = 'builtin' } = args;
+  const request = { maxPagesPerDomain, includeGenericEmails, engine, detectTechStack: false };
+  const { notes, contactsAt } = await retryWithActor(job, sites, request);
+  for (const reading of helpable) {
+    const { contacts } = reading;
+    const found = contactsAt(contacts.website);
+    if (found?.status !== 'found') continue;
+    const { status, emails, phones, contactPage } = found;
+    reading.contacts = {
+      ...contacts,
+      status,
+      emails,
+      phones,
+      contactPage,
+      socials: { ...contacts.socials, ...found.socials },
+    };
+  }
+  return { readings, notes };
+}
+
+/** Puts the readings into the project, and gives the rows of their leads as they then stand. */
+async function updateLeads(
+  projects: Projects,
+  { project, after }: Enrichment,
+  readings: Readings,
+  mail: MailChecker,
+): Promise<Row[]> {
+  // The user may have changed the site since, or deleted the project and made it anew.
+  const readingOf = (lead: Lead): SiteContacts | undefined => {
+    const reading = readings.get(lead.id);
+    return reading && reading.website === siteToRead(businessOf(lead)) ? reading.contacts : undefined;
+  };
+  const checks = new Map<string, EmailCheck>();
+  const updated = new Set<number>();
+  for await (const batch of (await projects.open(project)).leads(after)) {
+    const emails = batch.flatMap((lead) => {
+      const contacts = readingOf(lead);
+      if (!contacts) return [];
+      updated.add(lead.id);
+      return [...(businessOf(lead).emails ?? []), ...contacts.emails.map(({ address }) => address)];
+    });
+    await Promise.all(emails.map(async (email) => checks.set(email, await mail.check(email))));
+  }
+  await projects.updateFound(project, [...updated], (lead) => {
+    const contacts = readingOf(lead);
+    return contacts ? revisedFindings(lead, contacts, checks) : lead.found;
+  });
+  const rows: Row[] = [];
+  for await (const batch of (await projects.open(project)).leads(after)) {
+    for (const lead of batch) if (updated.has(lead.id)) rows.push(leadRow(lead));
+  }
+  return rows;
+}
+
+function revisedFindings(lead: Lead, contacts: SiteContacts, checks: Map<string, EmailCheck>): Business {
+  const whole = businessOf(lead);
+  const found = withSiteContacts(lead.found ?? {}, contacts, whole);
+  const emails = workingFirst(found.emails ?? [], checks);
+  const [first] = businessOf({ ...lead, found: { ...found, emails } }).emails ?? [];
+  const isNewSite = !whole.website && (contacts.status === 'found' || contacts.status === 'none');
+  return compact({
+    ...found,
+    ...(isNewSite && { website: contacts.website }),
+    emails,
+    emailCheck: first ? (checks.get(first) ?? 'unchecked') : undefined,
+  });
 }

@@ -1,61 +1,96 @@
-import { heldKeys, probeKeys } from '../../leads/identity.js';
-import type { Business } from '../../leads/lead.js';
-import type { Findings } from './delivery.js';
-import type { PlaceFeed } from './place-feed.js';
-import type { Candidate } from './vetting.js';
+import { EventEmitter, once } from 'node:events';
+import type { JobContext } from '../../jobs/kind.js';
+import { BusinessIndex } from './business-index.js';
+import { type Candidate, failedFilter, type LeadSearch } from './vetting.js';
 
 // Runs that start together are not all seen in the same second.
-const PULLS_TO_START = 2;
+const POLLS_TO_START = 2;
 /** Once the target is in hand, a location that yields little may buy this many times any other's places for its share. */
 const MOST_FOR_SPREAD = 1.5;
 
-/** A test of whether a business differs from all that it was given before. */
-export function firstSights(): (business: Business) => boolean {
-  const seen = new Set<string>();
-  return (found) => {
-    if (probeKeys(found).some((key) => seen.has(key))) return false;
-    for (const key of heldKeys({ found })) seen.add(key);
-    return true;
-  };
+/** How far one location has come. */
+export interface Standing {
+  readonly found: number;
+  readonly leadCount: number;
+  /** With a cautious guess for the businesses whose sites are unread. */
+  readonly expectedLeads: number;
+  /** How often its run has asked whether to stop. Never, while it waits for its turn. */
+  readonly polls: number;
+  readonly hasEnded: boolean;
 }
 
 /**
- * A stopped run cannot go on. So a location that has its share still runs until the target is met, in case another
- * runs dry, unless one that is waiting for its turn could make up for that.
+ * Shares the target among the locations while they are being searched. It only steers how much is fetched, bought
+ * and read, so its answers may differ between replays.
  */
-export function hasEnough(feed: PlaceFeed, feeds: PlaceFeed[], target: number): boolean {
-  const leadsOf = (some: PlaceFeed[]): number => some.reduce((sum, { expectedLeads }) => sum + expectedLeads, 0);
-  const open = feeds.filter(({ hasEnded }) => !hasEnded);
-  const fromEnded = leadsOf(feeds) - leadsOf(open);
-  const share = Math.ceil(Math.max(target / feeds.length, (target - fromEnded) / open.length));
-  const isMet = leadsOf(feeds) >= target;
-  if (feed.expectedLeads < share) {
-    return (
-      isMet && feeds.every((other) => other === feed || feed.places.length >= other.places.length * MOST_FOR_SPREAD)
-    );
+export class LeadTarget {
+  readonly leads: number;
+  readonly locations: Standing[] = [];
+  private readonly counted = new BusinessIndex<true>();
+  private readonly firstEmails = new Set<string | undefined>();
+  private readonly changes = new EventEmitter().setMaxListeners(0);
+  private isChangeDue = false;
+
+  constructor(
+    private readonly search: LeadSearch,
+    private readonly job: JobContext,
+  ) {
+    this.leads = search.targetLeads ?? Number.POSITIVE_INFINITY;
+    job.cancelled.addEventListener('abort', () => this.changed(), { once: true });
   }
-  return isMet || (feed.pulls > PULLS_TO_START && open.some(({ pulls }) => !pulls));
+
+  /** Whether the candidate is a lead that was not counted before. */
+  count({ business, ruledOut }: Candidate): boolean {
+    if (ruledOut || failedFilter(business, this.search) || this.counted.find(business)) return false;
+    if (this.search.onlyWithEmail && this.firstEmails.has(business.emails?.[0])) return false;
+    this.counted.add(business, true);
+    if (this.search.onlyWithEmail) this.firstEmails.add(business.emails?.[0]);
+    return true;
+  }
+
+  /** What each location that is still going should give: an equal part, and more where others have run dry. */
+  get share(): number {
+    const { leads, locations } = this;
+    const ended = locations.filter(({ hasEnded }) => hasEnded);
+    const going = Math.max(1, locations.length - ended.length);
+    return Math.ceil(Math.max(leads / locations.length, (leads - expectedOf(ended)) / going));
+  }
+
+  /**
+   * A stopped run cannot go on. So a location that has its share still runs until the target is met, in case another
+   * runs dry, unless one that is waiting for its turn could make up for that.
+   */
+  hasEnough(own: Standing): boolean {
+    const isMet = expectedOf(this.locations) >= this.leads;
+    const others = this.locations.filter((other) => other !== own);
+    if (own.expectedLeads < this.share)
+      return isMet && others.every(({ found }) => own.found >= found * MOST_FOR_SPREAD);
+    return isMet || (own.polls > POLLS_TO_START && others.some(({ polls, hasEnded }) => !polls && !hasEnded));
+  }
+
+  /** Wakes whoever waits in `until`, once for all the changes of this turn of the event loop. */
+  changed(): void {
+    if (this.isChangeDue) return;
+    this.isChangeDue = true;
+    setImmediate(() => {
+      this.isChangeDue = false;
+      this.report();
+      this.changes.emit('change');
+    });
+  }
+
+  async until(condition: () => boolean): Promise<void> {
+    while (!condition()) await once(this.changes, 'change');
+  }
+
+  private report(): void {
+    const found = this.locations.reduce((sum, location) => sum + location.found, 0);
+    const leadCount = this.locations.reduce((sum, location) => sum + location.leadCount, 0);
+    const done = Math.min(leadCount, this.leads);
+    this.job.report({ message: `Places found: ${found}. Leads so far: ${done}`, done, total: this.search.targetLeads });
+  }
 }
 
-/** Merges duplicates. With a target it takes one lead from each run in turn, until it has enough. */
-export async function gather(feeds: PlaceFeed[], target: number | undefined): Promise<Findings> {
-  const isFirstSight = firstSights();
-  const taken = feeds.map((): Candidate[] => []);
-  let duplicates = 0;
-  let leads = 0;
-  const turns = feeds.map((feed, index) => ({ source: feed.candidates(), own: taken[index] ?? [] }));
-  for (let turn = turns.shift(); turn && leads !== target; turn = turns.shift()) {
-    const next = await turn.source.next();
-    if (next.done) continue;
-    const isNew = isFirstSight(next.value.business);
-    if (isNew) turn.own.push(next.value);
-    else duplicates++;
-    const isLead = isNew && !next.value.dropped;
-    if (isLead) leads++;
-    if (isLead && target) turns.push(turn);
-    else turns.unshift(turn);
-  }
-  const candidates = taken.flat();
-  const found = feeds.reduce((sum, { places }) => sum + places.length, 0);
-  return { candidates, duplicates, beyondTarget: found - candidates.length - duplicates };
+function expectedOf(locations: Standing[]): number {
+  return locations.reduce((sum, { expectedLeads }) => sum + expectedLeads, 0);
 }

@@ -1,5 +1,14 @@
 import type { Actor, RunSpec } from '../../jobs/kind.js';
-import type { ContactRequest } from './request.js';
+
+/** `auto` is the built-in crawler, and then the Actor for what that could not read. */
+export type Engine = 'auto' | 'builtin' | 'actor';
+
+export interface ContactRequest {
+  maxPagesPerDomain: number;
+  includeGenericEmails: boolean;
+  detectTechStack: boolean;
+  engine: Engine;
+}
 
 export const CONTACT_ACTOR: Actor = { id: 'vdrmota/contact-info-scraper', unitUsd: 0.002, minCapUsd: 0.5 };
 

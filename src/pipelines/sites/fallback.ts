@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json.js';
+import { formatUsd } from '../../base/usd.js';
 import type { SiteContacts } from '../../crawler/contacts/contacts.js';
 import { emailsInText } from '../../crawler/contacts/emails/in-text.js';
 import { Findings } from '../../crawler/contacts/findings.js';
@@ -7,14 +8,45 @@ import { phonesInText } from '../../crawler/contacts/phones.js';
 import { SiteVisit } from '../../crawler/contacts/site-visit.js';
 import { domainOf } from '../../crawler/site.js';
 import type { FinishedRun, JobContext } from '../../jobs/kind.js';
-import type { ContactRequest } from './request.js';
-import { readingKeyOf } from './targets.js';
+import { CONTACT_ACTOR, type ContactRequest, contactRun } from './actor-run.js';
+import { siteKeyOf } from './entries.js';
 
 const PROFILE_FIELDS = 'facebooks instagrams linkedIns twitters youtubes tiktoks pinterests threads'.split(' ');
 const FIELDS = ['originalStartUrl', 'scrapedUrls', 'emails', 'phones', 'phonesUncertain', ...PROFILE_FIELDS];
 
-/** What the Actor found, by `readingKeyOf` its start URL. It does not report a site that it could not read. */
-export async function readActorContacts(
+export interface ActorRetry {
+  run?: FinishedRun;
+  notes: string[];
+  contactsAt(url: string | undefined): SiteContacts | undefined;
+}
+
+/** Sends the Actor the sites that the crawler could not read. One without a `reason` is drawn by scripts. */
+export async function retryWithActor(
+  job: JobContext,
+  sites: { url: string; reason?: string }[],
+  request: ContactRequest,
+): Promise<ActorRetry> {
+  const urls = [...new Set(sites.map(({ url }) => url))];
+  const without = (...notes: string[]): ActorRetry => ({ notes, contactsAt: () => undefined });
+  if (!urls.length) return without();
+  const kind = request.engine === 'actor' ? 'site' : 'blocked or script-only site';
+  const counted = `${urls.length} ${kind}${urls.length > 1 ? 's' : ''}`;
+  if (request.engine === 'builtin' || !job.hasToken) {
+    return without(`With an Apify token, engine "auto" would retry ${counted} through a paid Actor.`);
+  }
+  const needsBrowser = sites.some(({ reason }) => !reason);
+  job.report({ message: `Reading ${counted} through ${CONTACT_ACTOR.id}` });
+  const run = await job.run('contacts', contactRun(urls, request, needsBrowser));
+  if (!run.datasetId) return { ...without(), run };
+  const contacts = await readActorContacts(job, run, request);
+  const answered = urls.filter((url) => contacts.has(siteKeyOf(url))).length;
+  const notes = [`${counted} went to ${CONTACT_ACTOR.id}, which read ${answered} and cost ${formatUsd(run.costUsd)}.`];
+  if (request.detectTechStack) notes.push('The Actor does not detect a tech stack.');
+  return { run, notes, contactsAt: (url) => (url ? contacts.get(siteKeyOf(url)) : undefined) };
+}
+
+/** What the Actor found, by `siteKeyOf` its start URL. It does not report a site that it could not read. */
+async function readActorContacts(
   job: JobContext,
   run: FinishedRun,
   request: ContactRequest,
@@ -24,7 +56,7 @@ export async function readActorContacts(
     for (const item of items) {
       const url = item.originalStartUrl;
       if (typeof url !== 'string' || !/^https?:/.test(url) || !URL.parse(url)) continue;
-      const key = readingKeyOf(url);
+      const key = siteKeyOf(url);
       if (contacts.get(key)?.status !== 'found') contacts.set(key, contactsOf(item, new URL(url), request));
     }
   }

@@ -22,10 +22,13 @@ export interface PlaceSearch {
   language: string;
   location?: string;
   onlyWithWebsite?: boolean;
+  onlyWithoutWebsite?: boolean;
 }
 
 /** One run, unless the limit is out of reach without a location: then one for each location that the queries name. */
-function placeRuns({ queries, limit, language, location, onlyWithWebsite }: PlaceSearch): ActorRun[] {
+function placeRuns(asked: PlaceSearch): ActorRun[] {
+  const { queries, limit, language, location } = asked;
+  const website = (asked.onlyWithWebsite && 'withWebsite') || (asked.onlyWithoutWebsite && 'withoutWebsite');
   const needsLocation = !location && limit > PLACES_WITHOUT_LOCATION;
   const groups = new Map<string | undefined, Query[]>();
   for (const label of queries) {
@@ -41,12 +44,12 @@ function placeRuns({ queries, limit, language, location, onlyWithWebsite }: Plac
         ...(locationQuery && { locationQuery }),
         maxCrawledPlacesPerSearch: limit,
         language,
-        ...(onlyWithWebsite && { website: 'withWebsite' }),
+        ...(website && { website }),
         // Named-person leads cost $0.10 each.
         maximumLeadsEnrichmentRecords: 0,
       }),
     )
-    .map((run) => (onlyWithWebsite ? { ...run, extraUnitUsd: 0.001 } : run));
+    .map((run) => (website ? { ...run, extraUnitUsd: 0.001 } : run));
 }
 
 /** The business's own address, where Maps gives Google's redirect to it. */
@@ -59,15 +62,24 @@ function withoutRedirect(value: unknown): string | undefined {
 }
 
 async function placeColumns(): Promise<Columns> {
-  const readPhone = await loadPhoneReader();
+  const [readPhone, { readAddress }] = await Promise.all([loadPhoneReader(), import('../../crawler/address.js')]);
+  const withoutTracking = (link: string | undefined): string | undefined =>
+    link?.includes('?') ? (readAddress(link)?.url ?? link) : link;
   return {
     name: text('title'),
     category: text('categoryName'),
     address: text('address'),
+    street: text('street'),
+    city: text('city'),
+    region: text('state'),
+    postalCode: text('postalCode'),
+    country: text('countryCode'),
+    latitude: number('location.lat'),
+    longitude: number('location.lng'),
     phone: derived(['phoneUnformatted', 'phone', 'countryCode'], (plain, written, country) =>
       readPhone(plain || written, country),
     ),
-    website: derived(['website'], withoutRedirect),
+    website: derived(['website'], (link) => withoutTracking(withoutRedirect(link))),
     rating: number('totalScore'),
     reviewCount: number('reviewsCount'),
     placeId: text('placeId'),

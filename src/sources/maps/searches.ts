@@ -15,6 +15,7 @@ const MOST_SHARES = 3;
 export interface MapsSearch {
   onlyWithEmail: boolean;
   onlyWithWebsite?: boolean;
+  onlyWithoutWebsite?: boolean;
   searchQueries: string[];
   locations?: string[];
   maxResults?: number;
@@ -83,8 +84,9 @@ function countSearches(areas: Area[]): number {
   return areas.reduce((sum, { queries }) => sum + queries.length, 0);
 }
 
-function scrapeOf({ language, onlyWithWebsite, searchQueries }: MapsSearch, areas: Area[], limit: number): Scrape {
-  const scrapes = areas.map((area) => placeScrape({ ...area, limit, language, onlyWithWebsite }));
+function scrapeOf(search: MapsSearch, areas: Area[], limit: number): Scrape {
+  const { language, onlyWithWebsite, onlyWithoutWebsite, searchQueries } = search;
+  const scrapes = areas.map((area) => placeScrape({ ...area, limit, language, onlyWithWebsite, onlyWithoutWebsite }));
   return {
     ...placeScrape({ queries: searchQueries, limit, language }),
     runs: scrapes.flatMap(({ runs }, index) => runs.map((run) => namingLocation(run, areas[index]?.location))),

@@ -1,14 +1,11 @@
 import { z } from 'zod';
 import { MAX_JOB_ROWS, REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
-import { nameArgument } from '../../leads/project-name.js';
-import { requireRoom } from '../../pipelines/leads/project-room.js';
-import { leadScreen } from '../../pipelines/leads/screen.js';
 import { expectedScrape, USUAL_RESULTS } from '../../sources/maps/searches.js';
 import { defineJobTool } from '../job-tool.js';
 import { phrases } from '../scrapers/kit/inputs.js';
 import { mapsLanguage } from '../scrapers/kit/maps-language.js';
-import { crawlArguments } from './crawl-arguments.js';
-import { refillProject } from './refill.js';
+import { crawlArguments, FILTERS_AGREE, leadFilters } from './lead-arguments.js';
+import { leadPlan, refillProject, requireRoom } from './lead-plan.js';
 
 export const googleMapsLeads = defineJobTool({
   name: 'google_maps_leads',
@@ -28,12 +25,11 @@ export const googleMapsLeads = defineJobTool({
         .optional()
         .describe(`Places bought per query and location; default ${USUAL_RESULTS}`),
       targetLeads: z.number().int().min(1).max(MAX_JOB_ROWS).optional().describe('Instead, leads delivered in all'),
-      onlyWithEmail: z.boolean().default(false),
-      onlyWithWebsite: z.boolean().default(false),
-      project: nameArgument.optional(),
+      ...leadFilters,
       ...crawlArguments(4),
       language: mapsLanguage,
     })
+    .refine(...FILTERS_AGREE)
     .overwrite((args) => (args.targetLeads ? args : { ...args, maxResults: args.maxResults ?? USUAL_RESULTS })),
   identity: requireRoom,
   onReuse: refillProject,
@@ -43,8 +39,9 @@ export const googleMapsLeads = defineJobTool({
       runs,
       estimateNotes: notes,
       reuseMs: REUSE_BUSINESSES_MS,
-      work: async (job) => (await import('../../pipelines/leads/maps-work.js')).findMapsLeads(args, job, services),
-      screen: () => leadScreen(services),
+      ...leadPlan(args, services, async (context) =>
+        (await import('../../sources/maps/source.js')).mapsSource(args, context),
+      ),
     };
   },
 });

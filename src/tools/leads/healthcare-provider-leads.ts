@@ -1,13 +1,10 @@
 import { z } from 'zod';
 import { REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
-import { nameArgument } from '../../leads/project-name.js';
-import { requireRoom } from '../../pipelines/leads/project-room.js';
-import { leadScreen } from '../../pipelines/leads/screen.js';
 import { lookupRun } from '../../sources/npi/lookup-run.js';
 import { defineJobTool } from '../job-tool.js';
 import { atLeastOneOf, limit, phrase } from '../scrapers/kit/inputs.js';
-import { crawlArguments } from './crawl-arguments.js';
-import { refillProject } from './refill.js';
+import { crawlArguments, leadFilters } from './lead-arguments.js';
+import { leadPlan, refillProject, requireRoom } from './lead-plan.js';
 
 export const healthcareProviderLeads = defineJobTool({
   name: 'healthcare_provider_leads',
@@ -31,8 +28,9 @@ export const healthcareProviderLeads = defineJobTool({
       firstName: phrase.optional(),
       maxResults: limit(100, 1000),
       enrichEmails: z.boolean().default(true),
-      onlyWithEmail: z.boolean().default(false),
-      project: nameArgument.optional(),
+      onlyWithEmail: leadFilters.onlyWithEmail,
+      includeClosed: leadFilters.includeClosed,
+      project: leadFilters.project,
       ...crawlArguments(3),
     })
     .refine(...atLeastOneOf('specialty', 'city', 'postalCode', 'lastName', 'firstName'))
@@ -46,8 +44,8 @@ export const healthcareProviderLeads = defineJobTool({
     runs: args.enrichEmails ? [{ ...lookupRun([], args.maxResults), optional: !args.onlyWithEmail }] : [],
     estimateNotes: args.enrichEmails ? ['Providers who share a practice are looked up once, which costs less.'] : [],
     reuseMs: REUSE_BUSINESSES_MS,
-    work: async (job) =>
-      (await import('../../pipelines/leads/provider-work.js')).findProviderLeads(args, job, services),
-    screen: () => leadScreen(services),
+    ...leadPlan(args, services, async (context) =>
+      (await import('../../sources/npi/source.js')).registrySource(args, services.nppesUrl, context),
+    ),
   }),
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { nameArgument } from '../../leads/project-name.js';
+import { limit } from '../scrapers/kit/inputs.js';
 
 const off = z.boolean().default(false);
 
@@ -17,3 +18,10 @@ export const FILTERS_AGREE = [
     !(args.onlyWithWebsite && args.onlyWithoutWebsite),
   'give onlyWithWebsite or onlyWithoutWebsite, not both',
 ] as const;
+
+export function crawlArguments(usualPages: number): {
+  maxPagesPerSite: z.ZodDefault<z.ZodNumber>;
+  includeGenericEmails: z.ZodDefault<z.ZodBoolean>;
+} {
+  return { maxPagesPerSite: limit(usualPages, 8), includeGenericEmails: z.boolean().default(true) };
+}

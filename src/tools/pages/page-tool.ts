@@ -4,7 +4,8 @@ import { splitEntries } from '../../crawler/entries.js';
 import type { JobContext, JobPlan, JobResult } from '../../jobs/kind.js';
 import { browserRun, PAGE_ALLOWANCE_USD } from '../../pipelines/pages/browser-run.js';
 import type { PageRequest } from '../../pipelines/pages/page-job.js';
-import { type Engine, engineArgument } from '../../pipelines/sites/engine.js';
+import type { Engine } from '../../pipelines/sites/actor-run.js';
+import { engineArgument } from '../sites/website-contacts.js';
 import type { Tool } from '../tool.js';
 
 const MAX_PAGES = 500;
@@ -50,6 +51,7 @@ export function planPages(
       engine === 'actor'
         ? [...new Set(entries)].map((url) => browserRun(url, url, { optional: false, wantsHtml: false }))
         : [],
+    mayFallBack: engine === 'auto',
     estimateNotes: engine === 'auto' ? [fallbackNote] : [],
     reuseMs,
     work: (job) => work(job, { entries, engine, rowBytes }),

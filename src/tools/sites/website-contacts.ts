@@ -1,20 +1,31 @@
+import { z } from 'zod';
 import { LeadlineError } from '../../base/errors.js';
 import { splitEntries } from '../../crawler/entries.js';
 import { REUSE_BRIEFLY_MS } from '../../jobs/kind.js';
+import { doNotContactScreen } from '../../pipelines/screen.js';
 import { CONTACT_ACTOR, contactRun } from '../../pipelines/sites/actor-run.js';
-import { contactArguments } from '../../pipelines/sites/request.js';
-import { contactScreen } from '../../pipelines/sites/screen.js';
 import { defineJobTool } from '../job-tool.js';
 
 const MAX_SITES = 5000;
+
+export const engineArgument = z
+  .enum(['auto', 'builtin', 'actor'])
+  .default('auto')
+  .describe('auto: free crawler, then a paid Actor for blocked sites if there is a token');
 
 export const websiteContacts = defineJobTool({
   name: 'website_contacts',
   title: 'Website contacts',
   rowKind: 'site',
   description:
-    'Find the emails, phones and social profiles that websites publish. One row per entry, in order. Works without a token. Emails are not tested for delivery.',
-  input: contactArguments,
+    'The emails, phones, socials and people that websites publish. One row per entry, in order. Needs no token. Emails are not tested for delivery.',
+  input: z.object({
+    domains: z.array(z.string()).min(1).describe('Domains, URLs or a pasted list; up to 5,000'),
+    maxPagesPerDomain: z.number().int().min(1).max(20).default(4),
+    includeGenericEmails: z.boolean().default(true),
+    detectTechStack: z.boolean().default(false),
+    engine: engineArgument,
+  }),
   plan(request, services) {
     const entries = splitEntries(request.domains);
     if (entries.length > MAX_SITES) {
@@ -31,6 +42,7 @@ export const websiteContacts = defineJobTool({
     }
     return {
       runs: request.engine === 'actor' ? [contactRun([...new Set(entries)], request)] : [],
+      mayFallBack: request.engine === 'auto',
       estimateNotes:
         request.engine === 'auto'
           ? [
@@ -40,7 +52,7 @@ export const websiteContacts = defineJobTool({
       reuseMs: REUSE_BRIEFLY_MS,
       work: async (job) =>
         (await import('../../pipelines/sites/work.js')).findContacts(job, entries, request, await services.crawler()),
-      screen: async () => contactScreen(await (await services.projects()).doNotContact()),
+      screen: () => doNotContactScreen(services, 'site'),
     };
   },
 });

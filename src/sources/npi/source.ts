@@ -1,66 +1,65 @@
 import { type ErrorInfo, LeadlineError } from '../../base/errors.js';
 import { compact } from '../../base/json.js';
 import { nextCall } from '../../base/reply.js';
-import type { JobContext, JobResult } from '../../jobs/kind.js';
+import type { JobContext } from '../../jobs/kind.js';
 import { asText } from '../../jobs/scrapes/columns.js';
 import { readerOf } from '../../jobs/scrapes/scrape.js';
 import { type Business, dayOf } from '../../leads/lead.js';
-import { placeScrape } from '../../sources/maps/places.js';
-import { lookupRun } from '../../sources/npi/lookup-run.js';
-import { type Lookup, placeMatcher, practiceSearches } from '../../sources/npi/practices.js';
-import { type Criteria, LAST_SKIP, PAGE_SIZE, type Provider, readRegistryPage } from '../../sources/npi/registry.js';
-import type { PipelineServices } from '../services.js';
-import { deliver } from './delivery.js';
-import { mapInSteps } from './steps.js';
-import { type Candidate, type LeadSearch, Vetting } from './vetting.js';
+import { placeScrape } from '../maps/places.js';
+import type { Source, SourceContext } from '../source.js';
+import { lookupRun } from './lookup-run.js';
+import { type Lookup, placeMatcher, practiceSearches } from './practices.js';
+import { type Criteria, LAST_SKIP, PAGE_SIZE, type Provider, readRegistryPage } from './registry.js';
 
 const NO_TOKEN =
-  'These are the registry rows alone, without websites or emails: finding those needs an Apify token. Set APIFY_TOKEN and call again, without project if these leads are now in one.';
+  'These are the registry rows alone, without websites or emails: finding those needs an Apify token. Set APIFY_TOKEN and call again, without project if these leads are now in one. find_leads gives practices with their emails, and needs no token.';
+const NO_EMAIL =
+  'The same call with enrichEmails and onlyWithEmail false lists the providers without an email, with no scraper cost.';
+const CEILING =
+  'The registry gives at most 1,200 rows for one search. For the rest, search by postalCode or a narrower specialty.';
 
-interface ProviderSearch extends LeadSearch, Criteria {
+interface ProviderSearch extends Criteria {
   maxResults: number;
   enrichEmails: boolean;
+  project?: string;
 }
 
 interface Listing {
   providers: Provider[];
-  dropped: Candidate[];
-  duplicates: number;
+  /** Repeated, known or suppressed, and so not worth a lookup. */
+  dropped: Pick<Provider, 'business'>[];
   notes: string[];
   failure?: ErrorInfo;
 }
 
-export async function findProviderLeads(
-  search: ProviderSearch,
-  job: JobContext,
-  services: PipelineServices,
-): Promise<JobResult> {
-  const vetting = await Vetting.start(search, job, services);
-  const listing = await job.step('registry', () => listProviders(search, vetting, job, services.nppesUrl));
-  const { providers, dropped, duplicates } = listing;
+/** The registry's providers, each with the website and coordinates of its practice on Maps where that is asked for. */
+export async function registrySource(search: ProviderSearch, url: string, context: SourceContext): Promise<Source> {
+  const { job } = context;
+  const { providers, dropped, ...listing } = await job.step('registry', () => listProviders(search, url, context));
   const { businesses, notes } =
     search.enrichEmails && job.hasToken && providers.length
       ? await withPlaces(providers, search.project, job)
       : { businesses: providers.map(({ business }) => business), notes: [] };
   if (search.enrichEmails && !job.hasToken) notes.push(NO_TOKEN);
-  const examined = await mapInSteps(job, 'sites', businesses, (business) => vetting.examine(business));
-  const findings = { candidates: [...examined, ...dropped], duplicates };
-  const { delivered: _delivered, ...result } = await deliver(findings, search, job, services);
-  if (result.funnel.filteredOut) {
-    notes.push(
-      'Providers without an email did not become known. The same call with enrichEmails and onlyWithEmail false lists them, with no scraper cost.',
-    );
-  }
+  const unplaced = businesses.filter(({ latitude }) => latitude === undefined).length;
+  if (unplaced) notes.push(`Providers without coordinates, which the registry does not hold: ${unplaced}.`);
   return {
-    ...result,
-    failure: result.failure ?? listing.failure,
-    notes: [...notes, ...listing.notes, ...result.notes],
+    isPaid: true,
+    supplies: [async (intake) => intake.add([...businesses, ...dropped.map(({ business }) => business)])],
+    remarks: ({ funnel }) => ({
+      notes: [...notes, ...(funnel.filteredOut ? [NO_EMAIL] : []), ...listing.notes],
+      failure: listing.failure,
+    }),
   };
 }
 
 /** The registry is free, so known providers do not count towards `maxResults`: paging goes on past them. */
-async function listProviders(search: ProviderSearch, vetting: Vetting, job: JobContext, url: string): Promise<Listing> {
-  const listing: Listing = { providers: [], dropped: [], duplicates: 0, notes: [] };
+async function listProviders(
+  search: ProviderSearch,
+  url: string,
+  { job, isRuledOut }: SourceContext,
+): Promise<Listing> {
+  const listing: Listing = { providers: [], dropped: [], notes: [] };
   const seen = new Set<string | undefined>();
   for (let skip = 0; skip <= LAST_SKIP; skip += PAGE_SIZE) {
     let page: Provider[];
@@ -71,18 +70,16 @@ async function listProviders(search: ProviderSearch, vetting: Vetting, job: JobC
       return { ...listing, failure: error.info };
     }
     for (const provider of page) {
-      const candidate = vetting.screen(provider.business);
-      if (seen.has(provider.business.npi)) listing.duplicates++;
-      else if (candidate.dropped) listing.dropped.push(candidate);
-      else if (listing.providers.push(provider) === search.maxResults) return listing;
-      seen.add(provider.business.npi);
+      const { business } = provider;
+      if (seen.has(business.npi) || isRuledOut(business)) listing.dropped.push({ business });
+      else listing.providers.push(provider);
+      if (listing.providers.length === search.maxResults) return listing;
+      seen.add(business.npi);
     }
     if (page.length < PAGE_SIZE || job.cancelled.aborted) return listing;
     job.report({ message: `Providers read from the registry: ${seen.size}` });
   }
-  const note =
-    'The registry gives at most 1,200 rows for one search. For the rest, search by postalCode or a narrower specialty.';
-  return { ...listing, notes: [note] };
+  return { ...listing, notes: [CEILING] };
 }
 
 async function withPlaces(
@@ -107,8 +104,18 @@ async function withPlaces(
   const businesses = providers.map((provider) => {
     const place = placeOf(provider, searches.get(provider));
     if (!place) unmatched++;
-    const { name: practice, website, rating, reviewCount, placeId, closed } = place ?? {};
-    return compact({ ...provider.business, practice, website, rating, reviewCount, placeId, closed });
+    const { name: practice, website, rating, reviewCount, placeId, closed, latitude, longitude } = place ?? {};
+    return compact({
+      ...provider.business,
+      practice,
+      website,
+      rating,
+      reviewCount,
+      placeId,
+      closed,
+      latitude,
+      longitude,
+    });
   });
   const note = `Providers with no Maps place of the same phone or address, and so no website or email: ${unmatched} of ${providers.length}.`;
   if (!unmatched) return { businesses, notes: [] };

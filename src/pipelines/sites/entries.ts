@@ -1,7 +1,7 @@
 import { type Address, readSiteAddress } from '../../crawler/address.js';
 import { siteOf } from '../../crawler/site.js';
 
-export interface Target {
+export interface SiteEntry {
   input: string;
   /** Undefined when the entry names no site. */
   address?: Address;
@@ -9,18 +9,18 @@ export interface Target {
   repeats?: number;
 }
 
-/** Two URLs with one key are read once. On a shared host that is the page, since the host identifies nobody. */
-export function readingKeyOf(href: string): string {
+/** Equal for the URLs of one site. On a shared host that is the page, since the host identifies nobody. */
+export function siteKeyOf(href: string): string {
   const url = new URL(href);
   return siteOf(url) ?? url.hostname.replace(/^www\./, '') + url.pathname.replace(/\/$/, '') + url.search;
 }
 
-export function targetsOf(entries: string[]): Target[] {
+export function siteEntriesOf(inputs: string[]): SiteEntry[] {
   const firsts = new Map<string, number>();
-  return entries.map((input, index) => {
+  return inputs.map((input, index) => {
     const address = readSiteAddress(input);
     if (!address) return { input };
-    const key = readingKeyOf(address.url);
+    const key = siteKeyOf(address.url);
     const repeats = firsts.get(key);
     if (repeats === undefined) firsts.set(key, index);
     return { input, address, repeats };
