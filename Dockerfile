@@ -7,6 +7,7 @@ RUN npm run build
 FROM apify/actor-node:24
 COPY --chown=myuser:myuser package.json package-lock.json ./
 RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund && npm cache clean --force
+COPY --chown=myuser:myuser data ./data
 COPY --from=build --chown=myuser:myuser /usr/src/app/dist ./dist
 # Name look-ups get half of libuv's pool, and the default of 4 would throttle a crawl of many sites.
 ENV UV_THREADPOOL_SIZE=32 NODE_COMPILE_CACHE=/tmp/node-compile-cache

@@ -6,20 +6,28 @@ import { licencesOf } from './licences.mjs';
 
 const require = createRequire(import.meta.url);
 
-/** Start-up would otherwise parse these and never use them. */
+/** Start-up would otherwise parse these and never use them. A library that moves one fails the build. */
 const unusedCode = {
   name: 'unused-code',
   setup(bundler) {
-    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    }));
+    const notFound = new Set(['locales', 'validator']);
+    const standIn = (part, contents) => () => {
+      notFound.delete(part);
+      return { contents };
+    };
+    bundler.onLoad(
+      { filter: /zod.v4.locales.index\.js$/ },
+      standIn('locales', 'export { default as en } from "./en.js";'),
+    );
     // The MCP server's default validator, which src/mcp/adapters always replaces.
     bundler.onResolve({ filter: /ajv-provider\.js$/ }, ({ importer }) =>
       /sdk.dist.esm.server.index\.js$/.test(importer) ? { path: 'validator', namespace: 'unused' } : undefined,
     );
-    bundler.onLoad({ filter: /^validator$/, namespace: 'unused' }, () => ({
-      contents: 'export let AjvJsonSchemaValidator;',
-    }));
+    bundler.onLoad(
+      { filter: /^validator$/, namespace: 'unused' },
+      standIn('validator', 'export let AjvJsonSchemaValidator;'),
+    );
+    bundler.onEnd(() => ({ errors: [...notFound].map((part) => ({ text: `The unused ${part} file has moved.` })) }));
   },
 };
 
@@ -32,9 +40,8 @@ const { metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  // The package's only run-time dependencies: all others are bundled, and so are devDependencies.
   // These find a binary or their own files at run time. Unbundled, iconv-lite reads its large tables only on demand.
-  external: ['libsql', 'apify', 'apify-client', 'iconv-lite'],
+  external: ['libsql', 'apify', 'apify-client', 'proxy-agent', 'iconv-lite'],
   // Express's packages would each bring their own copy of this table.
   alias: { 'mime-db': createRequire(require.resolve('express')).resolve('mime-db') },
   // Names are kept, so that a logged stack can be read.

@@ -16,7 +16,6 @@ const APIFY_LLM_PROXY = 'https://openrouter.apify.actor/api/v1';
 
 export interface Config extends ServerSettings {
   standby: boolean;
-  dataDir: string;
   allowPrivateHosts: boolean;
   nppesUrl: string;
   placesUrl: string;

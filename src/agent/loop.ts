@@ -7,7 +7,7 @@ import { SYSTEM_PROMPT } from './prompt.js';
 import type { AgentTool } from './tools.js';
 
 const OUT_OF_STEPS = `I ran out of steps (${TURN_LIMITS.steps} a turn) before finishing. Ask again with a narrower request.`;
-const CUT_OFF = "This reply was cut off at the model's length limit.";
+const CUT_OFF = "This reply was cut off at the model's length limit. Ask for less at a time.";
 
 export interface ModelSettings {
   baseUrl: string;
@@ -31,6 +31,9 @@ type Step = StepResult<ToolSet>;
 const failureOf = (step: Step | undefined): TurnFailure | undefined =>
   failureInAnswer(step?.response.body, step?.rawFinishReason);
 
+/** Apify's model proxy stops at 2,048 tokens, thinking included, and a step that is repeated stops there again. */
+const isLast = (step: Step | undefined): boolean => step?.finishReason === 'length' || !!failureOf(step);
+
 export async function runLoop({ settings, messages, tools, signal, execute, onStep }: Loop): Promise<LoopEnd> {
   const provider = createOpenAICompatible({
     name: 'leadline',
@@ -49,7 +52,7 @@ export async function runLoop({ settings, messages, tools, signal, execute, onSt
       system: SYSTEM_PROMPT,
       messages,
       tools: toolSet,
-      stopWhen: [stepCountIs(TURN_LIMITS.steps), ({ steps }) => !!failureOf(steps.at(-1))],
+      stopWhen: [stepCountIs(TURN_LIMITS.steps), ({ steps }) => isLast(steps.at(-1))],
       // The SDK would sit out a Retry-After of up to a minute, twice, and turn a rate limit into a timeout.
       maxRetries: 0,
       abortSignal: signal,
@@ -67,13 +70,12 @@ function endOf(steps: Step[]): LoopEnd {
   const failure = failureOf(last);
   if (failure) return { failure };
   const text = last?.text.trim() ?? '';
+  if (last?.finishReason === 'length') return { ending: 'cut_off', reply: `${text}\n\n${CUT_OFF}`.trim() };
   if (last?.toolCalls.length) {
     if (steps.length === TURN_LIMITS.steps)
       return { ending: 'out_of_steps', reply: `${text}\n\n${OUT_OF_STEPS}`.trim() };
     return { failure: engineFailure('The model stopped in the middle of a tool call.') };
   }
   if (!text) return { failure: engineFailure('The model ended its turn without an answer.') };
-  return last?.finishReason === 'length'
-    ? { ending: 'cut_off', reply: `${text}\n\n${CUT_OFF}` }
-    : { ending: 'answered', reply: text };
+  return { ending: 'answered', reply: text };
 }

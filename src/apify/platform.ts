@@ -4,6 +4,7 @@ import { log } from '../base/log.js';
 import { once } from '../base/once.js';
 import { redact } from '../base/redact.js';
 import type { Row } from '../base/reply.js';
+import { pause } from '../base/waiting.js';
 import type { FeeMeter } from './fee-meter.js';
 
 const FEE_EVENT = 'tool-call';
@@ -13,7 +14,12 @@ const DATASET_ITEM_EVENT = 'apify-default-dataset-item';
  * The SDK's own client tries for most of an hour. That would hang a run on a silent API, and repeat a charge
  * after its idempotency key has expired.
  */
-const PATIENCE = { maxRetries: 3, timeoutMillis: 15_000 };
+const PATIENCE = { maxRetries: 3, timeoutSecs: 15 };
+
+const PUSH_ATTEMPTS = 4;
+/** Longer than the 5 s by which Apify says that a dataset's count may trail. */
+const PUSH_SETTLES_MS = 6000;
+const COUNTED_AT_ONCE = 100_000;
 
 type Sdk = typeof ActorClass;
 
@@ -24,14 +30,14 @@ export class Platform {
   private initialised = false;
 
   private readonly sdk = once(async (): Promise<Sdk> => {
-    const { Actor } = await import('apify');
+    const { Actor, Configuration } = await import('apify');
     // After a failed start the SDK counts as initialised, though it has no prices.
     if (this.initialised)
       return Actor.getChargingManager()
         .init()
         .then(() => Actor);
     this.initialised = true;
-    Object.assign(Actor.apifyClient.httpClient, PATIENCE);
+    Configuration.getGlobalConfig().set('storageClientOptions', PATIENCE);
     // Its own handling would exit before waiting calls have answered.
     const starting = Actor.init({ gracefulShutdown: false });
     for (const event of ['aborting', 'migrating'] as const) Actor.on(event, () => this.onStop(event));
@@ -69,7 +75,21 @@ export class Platform {
     return this.using(`write ${key}`, (actor) => actor.setValue(key, value));
   }
 
-  push(rows: Row[]): Promise<void> {
+  /** How many rows the run's dataset holds, of which `known` are certain. Its own count trails, so they are listed. */
+  datasetRows(known = 0): Promise<number> {
+    return this.using('count the rows of the dataset', async (actor) => {
+      const dataset = actor.apifyClient.dataset(datasetIdOf(actor));
+      let offset = known;
+      for (;;) {
+        const { items } = await dataset.listItems({ offset, limit: COUNTED_AT_ONCE, fields: ['#none'] });
+        if (!items.length) return offset;
+        offset += items.length;
+      }
+    });
+  }
+
+  /** Adds `rows` after the `held` that the dataset has. A push may land although it failed, so none is repeated blindly. */
+  push(rows: Row[], held: number): Promise<void> {
     return this.using('push rows to the dataset', async (actor) => {
       // Where dataset items are priced, the SDK silently drops those that pass the run's limit.
       if (actor.getChargingManager().calculateMaxEventChargeCountWithinLimit(DATASET_ITEM_EVENT) < rows.length) {
@@ -78,7 +98,16 @@ export class Platform {
           "This run's maximum cost has no room for the remaining rows. Raise it, and run get_results with the job's ID.",
         );
       }
-      await actor.pushData(rows);
+      const dataset = actor.newClient({ maxRetries: 0, timeoutSecs: 60 }).dataset(datasetIdOf(actor));
+      for (let attempt = 1, missing = rows; missing.length; attempt++) {
+        try {
+          return await dataset.pushItems(missing);
+        } catch (error) {
+          if (attempt === PUSH_ATTEMPTS) throw error;
+          await pause(PUSH_SETTLES_MS);
+          missing = rows.slice((await this.datasetRows(held)) - held);
+        }
+      }
     });
   }
 
@@ -103,6 +132,10 @@ export class Platform {
       );
     }
   }
+}
+
+function datasetIdOf(actor: Sdk): string {
+  return actor.config.get('defaultDatasetId');
 }
 
 function quote(actor: Sdk): { priceUsd: number; room: number } {

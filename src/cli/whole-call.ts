@@ -3,7 +3,8 @@ import { isObject } from '../base/json.js';
 import { explain } from '../base/log.js';
 import type { Progress, Reply, Row } from '../base/reply.js';
 import { pause } from '../base/waiting.js';
-import { type CallOptions, callTool } from '../tools/call.js';
+import { isUnset, readArguments } from '../tools/arguments.js';
+import { type CallOptions, callTool, offeredTool } from '../tools/call.js';
 import { findTool } from '../tools/catalogue.js';
 import type { Services } from '../tools/tool.js';
 
@@ -11,7 +12,9 @@ const ROUND_MS = 10_000;
 const PAUSE_MS = 1000;
 const STALLED_MS = 15 * 60_000;
 const OUTAGE_CODES = ['apify_unavailable', 'store_unavailable'];
+/** Under the 9 MB that one push to a dataset may have. */
 const PAGE_BYTES = 8_000_000;
+const STOPPED = { code: 'interrupted', message: 'Stopped before every row was read. The rows are kept.' };
 
 export interface ToolRequest {
   tool: string;
@@ -24,12 +27,13 @@ export type CommandTerms = Omit<CallOptions, 'waitMs' | 'replyBytes'>;
 export class WholeCall {
   private readonly tasks: (() => Promise<void>)[] = [];
   private readonly options: CallOptions;
+  private readonly request: ToolRequest;
   private askedAt = 0;
   private standing = { message: '', since: Date.now() };
 
   constructor(
     private readonly services: Services,
-    private readonly request: ToolRequest,
+    request: ToolRequest,
     terms: CommandTerms,
   ) {
     const onProgress = (progress: Progress): void => {
@@ -37,6 +41,7 @@ export class WholeCall {
       this.standing = { message: progress.message, since: Date.now() };
       terms.onProgress?.(progress);
     };
+    this.request = withAllFields(request);
     this.options = { ...terms, onProgress, waitMs: ROUND_MS, replyBytes: PAGE_BYTES };
   }
 
@@ -57,36 +62,40 @@ export class WholeCall {
       }
       // During an outage a call can answer at once.
       await pause(this.askedAt + PAUSE_MS - Date.now(), this.options.signal);
-      reply = await this.call(parseNext(reply.next));
+      reply = await this.call(this.readerOf(reply.jobId ?? first.jobId));
     }
     return { ...reply, ...(first.jobId && { jobId: first.jobId }), ...(first.reused && { reused: true }) };
   }
 
-  /** Every row of the finished `reply`, in batches. */
+  /** Every row of the finished `reply`, with all its fields, in batches. */
   async *rows(reply: Reply): AsyncGenerator<Row[]> {
     if (!reply.items?.length) return;
-    if (this.startsJob && reply.jobId && reply.nextOffset !== undefined) {
-      const caller = { ...this.options, afterReply: (task: () => Promise<void>) => this.tasks.push(task) };
-      const { rows } = await this.services.jobs.allRows(reply.jobId, caller);
-      if (!rows)
-        throw new LeadlineError('interrupted', `Stopped before job ${reply.jobId} was read. Its rows are kept.`);
-      yield* rows();
-      return;
-    }
-    const { args } = this.request;
-    let wanted = (isObject(args) && Number(args.limit)) || Number.POSITIVE_INFINITY;
-    for (let page = reply; ; page = await this.call(parseNext(page.next))) {
-      if (page.error) throw new LeadlineError(page.error.code, page.error.message);
-      const batch = page.items?.slice(0, wanted) ?? [];
+    const reader = this.readerOf(reply.jobId);
+    const args = readArguments(offeredTool(reader.tool, undefined), reader.args);
+    const pageAt = (offset?: number): Promise<Reply> => this.call({ tool: reader.tool, args: { ...args, offset } });
+    let wanted = (isObject(reader.args) && Number(reader.args.limit)) || Number.POSITIVE_INFINITY;
+    for (let page = reader === this.request ? reply : await pageAt(); ; page = await pageAt(page.nextOffset)) {
+      // A job that ended early has rows as well as an error.
+      if (!page.items) {
+        const { code, message } = page.error ?? STOPPED;
+        throw new LeadlineError(code, message);
+      }
+      const batch = page.items.slice(0, wanted);
       yield batch;
       wanted -= batch.length;
-      if (wanted <= 0 || page.nextOffset === undefined || !page.next) return;
+      if (wanted <= 0 || page.nextOffset === undefined) return;
     }
   }
 
   /** Call it once every row has been handed over. */
   async delivered(): Promise<void> {
     for (const task of this.tasks.splice(0)) await task().catch(explain);
+  }
+
+  /** The call that waits for, and pages through, what the request began. */
+  private readerOf(jobId: string | undefined): ToolRequest {
+    const isOwnReader = !jobId || ['get_results', 'export_results'].includes(this.request.tool);
+    return isOwnReader ? this.request : withAllFields({ tool: 'get_results', args: { jobId } });
   }
 
   private async call({ tool, args }: ToolRequest): Promise<Reply> {
@@ -102,11 +111,12 @@ export function withoutPage({ items: _items, nextOffset, next, ...reply }: Reply
   return { ...reply, next: nextOffset === undefined ? next : undefined };
 }
 
-function isUnfinished(reply: Reply): reply is Reply & { next: string } {
+function isUnfinished(reply: Reply): boolean {
   return !!reply.next && (reply.status === 'running' || OUTAGE_CODES.includes(reply.error?.code ?? ''));
 }
 
-function parseNext(next: string): ToolRequest {
-  const space = next.indexOf(' ');
-  return { tool: next.slice(0, space), args: next.slice(space + 1) };
+/** A page for a model leaves some fields out. */
+function withAllFields({ tool, args }: ToolRequest): ToolRequest {
+  const readsRows = tool === 'get_results' || tool === 'list_leads';
+  return { tool, args: readsRows && isObject(args) && isUnset(args.fields) ? { ...args, fields: ['*'] } : args };
 }

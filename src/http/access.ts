@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { Request } from 'express';
 import type { ServerSettings } from './deployment.js';
-import { Refusal } from './refusal.js';
+import { HttpError } from './errors.js';
 
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
 const CONTAINER_HOST = /(^|\.)runs\.apify\.net\.?$/;
@@ -23,7 +23,7 @@ export function isOwner(req: Request, config: ServerSettings): boolean {
 }
 
 /** Judges where a request came from, which a CORS preflight shares with the request that follows it. */
-export function routeRefusal(req: Request, config: ServerSettings): Refusal | undefined {
+export function routeRefusal(req: Request, config: ServerSettings): HttpError | undefined {
   const hostname = req.hostname?.toLowerCase() ?? '';
   if (config.onApify && CONTAINER_HOST.test(hostname)) {
     return forbidden("The run's container URL skips Apify's sign-in. Use the Actor's Standby URL, under apify.actor.");
@@ -40,7 +40,7 @@ export function routeRefusal(req: Request, config: ServerSettings): Refusal | un
 }
 
 /** Judges who is asking. */
-export function callerRefusal(req: Request, config: ServerSettings): Refusal | undefined {
+export function callerRefusal(req: Request, config: ServerSettings): HttpError | undefined {
   if (config.onApify) {
     const user = req.headers['x-apify-user-id'];
     if (!user) return unauthorized("Call the Actor's Standby URL with your Apify token");
@@ -68,10 +68,10 @@ function isSameSecret(given: string | undefined, secret: string | undefined): bo
   return !!given && !!secret && timingSafeEqual(digest(given), digest(secret));
 }
 
-function forbidden(message: string): Refusal {
-  return new Refusal(403, 'FORBIDDEN', message);
+function forbidden(message: string): HttpError {
+  return new HttpError('FORBIDDEN', message);
 }
 
-function unauthorized(remedy: string): Refusal {
-  return new Refusal(401, 'UNAUTHORIZED', `${remedy}, as "Authorization: Bearer TOKEN" or ?token=TOKEN.`);
+function unauthorized(remedy: string): HttpError {
+  return new HttpError('UNAUTHORIZED', `${remedy}, as "Authorization: Bearer TOKEN" or ?token=TOKEN.`);
 }

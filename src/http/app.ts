@@ -5,9 +5,9 @@ import { once } from '../base/once.js';
 import { callerRefusal, routeRefusal } from './access.js';
 import type { Deployment } from './deployment.js';
 import { downloadsRouter } from './downloads.js';
+import { answerError, HttpError } from './errors.js';
 import { mcpRoute } from './mcp-route.js';
 import { openPagesRouter, ownerPagesRouter } from './pages.js';
-import { answerRefusal, Refusal } from './refusal.js';
 import { serverCard } from './server-card.js';
 
 export function createApp(deployment: Deployment): Express {
@@ -24,7 +24,7 @@ export function createApp(deployment: Deployment): Express {
     }),
     (req, res, next) => {
       const refusal = callerRefusal(req, config);
-      if (refusal?.status === 401) res.set('WWW-Authenticate', 'Bearer realm="Leadline"');
+      if (refusal?.code === 'UNAUTHORIZED') res.set('WWW-Authenticate', 'Bearer realm="Leadline"');
       next(refusal);
     },
   ];
@@ -49,7 +49,7 @@ export function createApp(deployment: Deployment): Express {
   app.use(admit);
   app.all(/^\/api\/v1\//i, rest);
   app.use(ownerPagesRouter(deployment));
-  app.use((_req, _res, next) => next(new Refusal(404, 'NOT_FOUND', 'There is no such route. MCP is served at /mcp.')));
-  app.use(answerRefusal);
+  app.use((_req, _res, next) => next(new HttpError('NOT_FOUND', 'There is no such route. MCP is served at /mcp.')));
+  app.use(answerError);
   return app;
 }

@@ -23,7 +23,7 @@ export function callTermsOf(req: Request, config: ServerSettings, options: UrlOp
   };
 }
 
-/** For a request that has been let in. The signal aborts if its client goes away. Throws `Refusal` for a bad option. */
+/** For a request that has been let in. The signal aborts if its client goes away. Throws `HttpError` for a bad option. */
 export function callOptionsOf(req: Request, res: Response, config: ServerSettings): CallOptions {
   return { ...callTermsOf(req, config, readUrlOptions(req.query), true), signal: whenAbandoned(res) };
 }

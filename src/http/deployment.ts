@@ -8,6 +8,8 @@ export interface ServerSettings {
   /** On Apify, the user and the Actor that this run belongs to. */
   ownerId: string | undefined;
   actorId: string | undefined;
+  /** Unused on Apify. */
+  dataDir: string;
   port: number;
   /** Undefined for all interfaces. */
   host: string | undefined;

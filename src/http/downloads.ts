@@ -2,13 +2,12 @@ import { Router } from 'express';
 import { CONTENT_TYPES } from '../leads/files/formats.js';
 import { DOWNLOADS_PATH, readExportKey } from '../leads/files/stored-exports.js';
 import type { Deployment } from './deployment.js';
-import { Refusal } from './refusal.js';
+import { HttpError } from './errors.js';
 
 /** Mounted before access control: a browser brings no token, so the unguessable key is the permission. */
 export function downloadsRouter({ services }: Deployment): Router {
   return Router().get(`${DOWNLOADS_PATH}/:key`, async ({ params: { key } }, res, next) => {
-    const gone = new Refusal(
-      404,
+    const gone = new HttpError(
       'NOT_FOUND',
       'There is no such export. Exports last 7 days; call export_results to make a new one.',
     );

@@ -40,7 +40,7 @@ export function greeting(server: Server, { host = '::', token, publicUrl, expose
     publicUrl && `Its public address is ${publicUrl}/mcp`,
     exposed && 'It is exposed beyond this machine, so every request must present APIFY_TOKEN.',
     !token &&
-      'With no Apify token, website_contacts, web_page_markdown, saas_pricing, healthcare_provider_leads and projects work.\n' +
+      'With no Apify token, find_leads, healthcare_provider_leads, website_contacts, web_page_markdown, saas_pricing and projects work.\n' +
         'For Google Maps and the other scrapers, put APIFY_TOKEN=... in .env: https://console.apify.com/settings/integrations',
   ]
     .filter(Boolean)

@@ -3,18 +3,17 @@ import { isObject } from '../base/json.js';
 import { once } from '../base/once.js';
 import { serveSessionPost } from '../mcp/adapters/sessions-http.js';
 import { type Connection, MAX_REQUEST_MB, type Session, TOO_LARGE } from '../mcp/connection.js';
-import { negotiateJson } from './accept.js';
-import { bodyFault } from './body.js';
+import { bodyReader } from './body.js';
 import { afterWritten, callTermsOf } from './caller.js';
 import type { Deployment } from './deployment.js';
-import { Refusal } from './refusal.js';
+import { HttpError, RPC } from './errors.js';
 import { Sessions } from './sessions.js';
 import { readUrlOptions, refuseUnknownOptions } from './url-options.js';
 
 const FIRST_STATELESS_REVISION = '2026-07-28';
-const RPC = { parseError: -32700, invalidRequest: -32600, sessionNotFound: -32001 };
+const BOTH = 'application/json, text/event-stream';
 
-const parseJson = express.json({ limit: `${MAX_REQUEST_MB}mb`, type: () => true });
+const readJson = bodyReader(express.json, MAX_REQUEST_MB * 2 ** 20);
 const statelessAdapter = once(() => import('../mcp/adapters/stateless-http.js'));
 
 export function mcpRoute({ config, services }: Deployment): RequestHandler {
@@ -24,7 +23,7 @@ export function mcpRoute({ config, services }: Deployment): RequestHandler {
     const session = id ? sessions.find(id) : {};
     if (session) return session;
     // Clients start a fresh session on 404, never on 400.
-    throw new Refusal(404, 'NOT_FOUND', 'Session not found. Send initialize to start a new one.', RPC.sessionNotFound);
+    throw new HttpError('NOT_FOUND', 'Session not found. Send initialize to start a new one.', {}, RPC.sessionNotFound);
   }
 
   return async (req, res) => {
@@ -37,7 +36,7 @@ export function mcpRoute({ config, services }: Deployment): RequestHandler {
       sessionFor(sessionId);
       if (req.method !== 'DELETE' || !sessionId) {
         res.set('Allow', 'POST, DELETE');
-        throw new Refusal(405, 'METHOD_NOT_ALLOWED', 'Send MCP messages by POST. There is no standing stream.');
+        throw new HttpError('METHOD_NOT_ALLOWED', 'Send MCP messages by POST. There is no standing stream.');
       }
       sessions.end(sessionId);
       res.end();
@@ -68,14 +67,30 @@ function isStateless(req: Request): boolean {
 }
 
 async function readBody(req: Request, res: Response): Promise<void> {
-  const fault = await bodyFault(parseJson, req, res);
+  const fault = await readJson(req, res);
   if (fault === 'too_large') {
-    throw new Refusal(413, 'TOO_LARGE', TOO_LARGE, RPC.invalidRequest);
+    throw new HttpError('TOO_LARGE', TOO_LARGE, {}, RPC.invalidRequest);
   }
   if (fault) {
-    throw new Refusal(400, 'INVALID_REQUEST', 'Parse error: the body is not a JSON-RPC message.', RPC.parseError);
+    throw new HttpError('VALIDATION_ERROR', 'Parse error: the body is not a JSON-RPC message.', {}, RPC.parseError);
   }
   if (Array.isArray(req.body) && !req.body.length) {
-    throw new Refusal(400, 'INVALID_REQUEST', 'The batch is empty.', RPC.invalidRequest);
+    throw new HttpError('VALIDATION_ERROR', 'The batch is empty.', {}, RPC.invalidRequest);
   }
+}
+
+/** Says whether the client gets plain JSON, and rewrites Accept so that no SDK transport refuses the request. */
+function negotiateJson(req: Request): boolean {
+  const { accept = '' } = req.headers;
+  if (accept === BOTH) return false;
+  const named = accept
+    .toLowerCase()
+    .split(',')
+    .filter((range) => !/;\s*q=0(\.0*)?\s*$/.test(range))
+    .map((range) => range.split(';')[0]?.trim());
+  req.headers.accept = BOTH;
+  // The SDK's transport builds its own request from rawHeaders.
+  const others = req.rawHeaders.filter((_, index, raw) => raw[index - (index % 2)]?.toLowerCase() !== 'accept');
+  req.rawHeaders = [...others, 'Accept', BOTH];
+  return named.includes('application/json') && !named.includes('text/event-stream');
 }

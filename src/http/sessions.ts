@@ -1,4 +1,6 @@
 import { createHmac, randomBytes, randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Session } from '../mcp/connection.js';
 import type { ServerSettings } from './deployment.js';
@@ -7,14 +9,27 @@ const MAX_SESSIONS = 10_000;
 const IDLE_MS = 3_600_000;
 const ID_LIFETIME_MS = 30 * 86_400_000;
 
+/** A file of its own, because opening the store would slow the first handshake. */
+function sessionKeyIn(dataDir: string): string {
+  const path = join(dataDir, 'session-key');
+  const key = randomUUID();
+  try {
+    if (!existsSync(path)) writeFileSync(path, key, { flag: 'wx', mode: 0o600 });
+    return readFileSync(path, 'utf8') || key;
+  } catch {
+    // On a full disk the server must still start, so that leads can be deleted.
+    return key;
+  }
+}
+
 /** The live sessions. An ID proves only that this deployment issued it, so any of its processes can take it up. */
 export class Sessions {
   private readonly live = new LRUCache<string, Session>({ max: MAX_SESSIONS, ttl: IDLE_MS, updateAgeOnGet: true });
   private readonly ended = new LRUCache<string, true>({ max: MAX_SESSIONS });
   private readonly deployment: string;
 
-  constructor({ onApify, actorId, ownerId }: ServerSettings) {
-    this.deployment = onApify ? `${actorId}/${ownerId}` : randomUUID();
+  constructor({ onApify, actorId, ownerId, dataDir }: ServerSettings) {
+    this.deployment = onApify ? `${actorId}/${ownerId}` : sessionKeyIn(dataDir);
   }
 
   open(): string {

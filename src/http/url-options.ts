@@ -4,7 +4,7 @@ import { nearest } from '../base/nearest.js';
 import type { Limits } from '../jobs/caller.js';
 import { findTool, TOOLS } from '../tools/catalogue.js';
 import type { Caller } from '../tools/tool.js';
-import { Refusal } from './refusal.js';
+import { HttpError } from './errors.js';
 
 const DEFAULT_WAIT_SECS = 45;
 const DEFAULT_REPLY_KB = 20;
@@ -48,7 +48,7 @@ export function readUrlOptions(query: JsonObject): UrlOptions {
   const { data, error } = urlOptions.safeParse(query);
   if (data) return data;
   const problems = error.issues.map(({ path, message }) => `The option ${String(path[0])} must be ${message}.`);
-  throw new Refusal(400, 'INVALID_REQUEST', problems.slice(0, 5).join(' '));
+  throw new HttpError('VALIDATION_ERROR', problems.slice(0, 5).join(' '));
 }
 
 /** A misspelt limit must not pass for one that is in force. */
@@ -57,7 +57,7 @@ export function refuseUnknownOptions(query: JsonObject, alsoKnown: string[] = []
   const unknown = Object.keys(query).find((name) => !known.includes(name));
   if (unknown === undefined) return;
   const message = `"${unknown.slice(0, 20)}" is not an option; the nearest is ${nearest(unknown, known)}.`;
-  throw new Refusal(400, 'INVALID_REQUEST', message);
+  throw new HttpError('VALIDATION_ERROR', message);
 }
 
 export function termsFrom(

@@ -2,8 +2,8 @@ import type { ApifyApi, ApifyEndpoints } from '../apify/api.js';
 import { RequestError } from '../base/errors.js';
 import { once } from '../base/once.js';
 import { redact } from '../base/redact.js';
-import type { ResourceContents } from './contents.js';
 import { GUIDE, GUIDE_TEXT } from './guide.js';
+import type { ResourceContents } from './proxy/body.js';
 import { WIDGET_MIME_TYPE, WIDGETS } from './widgets.js';
 
 const loadProxy = once(() => import('./proxy/read.js'));

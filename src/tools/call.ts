@@ -26,7 +26,7 @@ export function isOffered(name: string, chosen: string[] | undefined): boolean {
 export function offeredTool(name: string, chosen: string[] | undefined): Tool {
   const tool = findTool(name);
   if (tool && isOffered(name, chosen)) return tool;
-  if (tool) throw new LeadlineError('unknown_tool', `${name} is left out by this connection's "tools" option.`);
+  if (tool) throw new LeadlineError('unknown_tool', `${name} is left out by this connection's tools option.`);
   const offered = TOOLS.map((known) => known.name).filter((known) => isOffered(known, chosen));
   throw new LeadlineError(
     'unknown_tool',

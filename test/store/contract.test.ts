@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import Database from 'libsql';
@@ -10,6 +10,8 @@ import { listAll } from '../../src/store/list-all.js';
 import { Sequence } from '../../src/store/sequence.js';
 import { openSqliteStore } from '../../src/store/sqlite.js';
 import { startFakeApify } from '../fake-apify/index.js';
+import { KeyValueStore } from '../fake-apify/key-value-stores.js';
+import { RequestQueue } from '../fake-apify/request-queues.js';
 import { temporaryFolder } from '../support/server.js';
 
 let apify;
@@ -118,4 +120,38 @@ it('leaves data of a newer format alone', async () => {
   });
   new Database(join(folder, 'leadline.db')).exec('PRAGMA user_version = 3');
   await expect(onSqlite().get('key')).rejects.toMatchObject({ code: 'store_too_new' });
+});
+
+describe('where the name leadline is taken', () => {
+  it.each([
+    ["another Actor's store", () => new KeyValueStore(apify, { name: 'leadline', openToLimited: false })],
+    ["another Actor's queue", () => new RequestQueue(apify, { name: 'leadline', openToLimited: false })],
+    [
+      "the user's own records",
+      () => Object.assign(apify.addStore('leadline'), { records: new Map([['mine', { body: 'a' }]]) }),
+    ],
+  ])('by %s, keeps its data apart, also once the name is free', async (_, take) => {
+    const taken = take();
+    await onApify().put('key', 1);
+    expect(taken.records?.has('key')).toBeFalsy();
+    taken.expire();
+    expect(await onApify().get('key')).toBe(1);
+  });
+});
+
+it('leaves nothing of what was deleted or overwritten in the data directory, and shrinks', async () => {
+  const [store, other] = [onSqlite(), onSqlite()];
+  const onDisk = () =>
+    readdirSync(folder)
+      .filter((name) => name.startsWith('leadline.db'))
+      .map((name) => readFileSync(join(folder, name), 'latin1'))
+      .join('');
+  await other.put('kept', 'bo@elm.example');
+  const keys = Array.from({ length: 60 }, (_, index) => `lead.${(index * 37) % 60}`);
+  for (const [index, key] of keys.entries()) await store.put(key, 'ana@oak.example '.repeat(1 + 3 * index ** 2));
+  await store.claim('claim', 'ana@oak.example');
+  await store.dropClaim('claim');
+  for (const [index, key] of keys.entries()) await (index % 2 ? store.delete(key) : store.put(key, 1));
+  await store.scrub();
+  expect([/ana@oak/.test(onDisk()), /bo@elm/.test(onDisk()), onDisk().length < 100_000]).toEqual([false, true, true]);
 });

@@ -74,6 +74,34 @@ describe('an ordinary run', () => {
     expect([apify.runs.length, apify.charges.length]).toEqual([1, 1]);
   });
 
+  it('says how to connect when it has no input', async () => {
+    const { env, run } = apify.platformRun({ origin: 'WEB' });
+    expect((await runLeadline([], { env })).code).toBe(0);
+    expect(run.ownStatusMessage).toMatch(/Standby URL/);
+    expect(inputSchema.required).toBeUndefined();
+  });
+
+  it('pushes no row twice when the answer to a push is lost, or the run dies before it', async () => {
+    const fast = await startFakeApify({ speed: 20 });
+    const input = { tool: 'google_maps_search', arguments: maps('dentists', { maxResultsPerQuery: 50 }) };
+    const lost = fast.platformRun({ origin: 'WEB', input });
+    fast.inject('POST /datasets/:id/items', { status: 502 });
+    fast.inject('POST /datasets/:id/items', { drop: 'after' });
+    expect((await runLeadline([], { env: lost.env })).code).toBe(0);
+
+    const killed = fast.platformRun({ origin: 'WEB', input });
+    const first = startLeadline([], { env: killed.env });
+    fast.inject('POST /datasets/:id/items', {
+      after: () => first.child.kill('SIGKILL'),
+      hang: true,
+      afterActing: true,
+    });
+    await first.ended;
+    expect((await runLeadline([], { env: killed.env })).code).toBe(0);
+    await fast.close();
+    expect([lost.run.dataset.items.length, killed.run.dataset.items.length]).toEqual([50, 50]);
+  });
+
   it('fails with the reason when the input is wrong', async () => {
     const platformRun = apify.platformRun({ origin: 'API', input: { tool: 'yelp_search', searches: ['x'] } });
     expect((await runLeadline([], { env: platformRun.env })).code).toBe(1);

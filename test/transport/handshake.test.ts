@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { checkHandshake } from '../../scripts/handshake.js';
-import { startServer, type TestServer } from '../support/server.js';
+import { startServer, type TestServer, temporaryFolder } from '../support/server.js';
 import { INITIALIZE, LIST_TOOLS, newSession, send } from './wire.js';
 
 let server: TestServer;
@@ -78,6 +78,7 @@ describe('bad requests', () => {
     ['over 4 MB', JSON.stringify({ ...LIST_TOOLS, params: { pad: 'x'.repeat(4.1 * 2 ** 20) } }), 413, -32600],
     ['an unknown method', { ...LIST_TOOLS, method: 'constructor' }, 200, -32601],
     ['a call with no name', { ...LIST_TOOLS, method: 'tools/call', params: {} }, 200, -32602],
+    ['an unknown tool', { ...LIST_TOOLS, method: 'tools/call', params: { name: 'find_lead' } }, 200, -32602],
     ['an unknown log level', { ...LIST_TOOLS, method: 'logging/setLevel', params: { level: 'loud' } }, 200, -32602],
   ])('answers %s with a JSON-RPC error', async (_, body, status, code) => {
     expect(await send(server, { body })).toMatchObject({ status, jsonrpc: '2.0', error: { code } });
@@ -94,6 +95,13 @@ describe('URL options', () => {
     const names = (await client.listTools()).tools.map(({ name }) => name);
     expect(names.sort()).toEqual(['cancel_job', 'export_results', 'get_results', 'google_maps_search', 'list_jobs']);
     await expect(client.callTool({ name: 'yelp_search' })).rejects.toThrow(/tools option/);
+  });
+
+  it('does not run a tool that was left out as a saved search', async () => {
+    const search = { project: 'p', name: 'pizza' };
+    await server.call('save_search', { ...search, tool: 'website_contacts', arguments: { domains: ['a.example'] } });
+    const { call } = await server.connect({ query: { tools: 'save_search,run_saved_search' } });
+    expect((await call('run_saved_search', { ...search, dryRun: true })).error?.message).toMatch(/left out/);
   });
 
   it.each([
@@ -145,8 +153,28 @@ describe('browsers', () => {
   });
 });
 
-it('does not know the sessions of the process before it', async () => {
+it('lets a stateless client cache the lists, but no reading', async () => {
+  const { client } = await server.connect({ transport: 'stateless' });
+  expect(await client.listTools()).toMatchObject({ ttlMs: 3_600_000, cacheScope: 'private' });
+  expect(await client.readResource({ uri: 'leadline://guide' })).toMatchObject({ ttlMs: 0 });
+});
+
+it('says which tools reach beyond the store', async () => {
+  const { tools } = await server.client.listTools();
+  const reaches = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.openWorldHint]));
+  expect(reaches).toMatchObject({ list_leads: false, delete_leads: false, search_actors: true, yelp_search: true });
+});
+
+it("keeps the tools' names, descriptions and input schemas, which a model reads on every turn, under 22 KB", async () => {
+  const { tools } = await server.client.listTools();
+  const read = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  expect(Buffer.byteLength(JSON.stringify(read))).toBeLessThan(22_000);
+});
+
+it("goes on with a session after a restart, but not with another data directory's", async () => {
   const headers = await newSession(server);
   await server.restart();
+  expect((await send(server, { headers, body: LIST_TOOLS })).status).toBe(200);
+  await server.restart({ env: { LEADLINE_DATA_DIR: temporaryFolder() } });
   expect((await send(server, { headers, body: LIST_TOOLS })).status).toBe(404);
 });

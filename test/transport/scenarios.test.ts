@@ -46,7 +46,7 @@ describe.each(['sessions', 'stateless', 'stdio'] as const)('over %s', (transport
   it('reports a bad call as a result that the model can read', async () => {
     const result = await client.callTool({ name: 'google_maps_search', arguments: { searchQuery: 'x' } });
     expect(result).toMatchObject({ isError: true, structuredContent: { error: { code: 'invalid_arguments' } } });
-    expect((await call('google_map_search')).error.message).toContain('google_maps_search');
+    await expect(call('google_map_search')).rejects.toThrow('Did you mean google_maps_search?');
   });
 
   it('keeps the job of a cancelled call', async () => {

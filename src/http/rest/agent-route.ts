@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { TURN_LIMITS, turnReply, turnRequest } from '../../agent/contract.js';
 import type { DocsServer } from '../../agent/docs.js';
-import { RestError } from './errors.js';
+import { HttpError } from '../errors.js';
 import { jsonBody, MAX_JSON_BYTES, validated } from './request.js';
 import type { Route } from './route.js';
 import { projectParams } from './schemas.js';
@@ -39,7 +39,7 @@ export const agentRoute: Route = {
     const { messages } = await jsonBody(turnRequest, req, res);
     const { baseUrl } = config.llm;
     if (!baseUrl) {
-      throw new RestError(
+      throw new HttpError(
         'FEATURE_NOT_SUPPORTED',
         'No model is set up. Set LEADLINE_LLM_BASE_URL to an OpenAI-compatible endpoint, with LEADLINE_LLM_API_KEY and LEADLINE_LLM_MODEL.',
       );
@@ -53,6 +53,6 @@ export const agentRoute: Route = {
     if ('answer' in outcome) return void res.json(outcome.answer);
     const { code, message, retryAfterSeconds } = outcome.failure;
     if (retryAfterSeconds) res.set('Retry-After', String(retryAfterSeconds));
-    throw new RestError(code, message, { createdResources: outcome.createdResources });
+    throw new HttpError(code, message, { createdResources: outcome.createdResources });
   },
 };

@@ -3,12 +3,16 @@ import { nearest } from '../../base/nearest.js';
 import { once } from '../../base/once.js';
 import { callOptionsOf } from '../caller.js';
 import type { Deployment } from '../deployment.js';
-import { answerRestError, RestError } from './errors.js';
+import { HttpError } from '../errors.js';
+import { agentRoute } from './agent-route.js';
+import { jobRoute, runRoute } from './job-routes.js';
+import { exportRoute, importRoute } from './lead-routes.js';
 import type { Route } from './route.js';
-import { ROUTES } from './routes.js';
 import { refuseOtherSites } from './same-site.js';
 
-const openApiText = once(async () => JSON.stringify((await import('./openapi.js')).openApiDocument()));
+const ROUTES: Route[] = [agentRoute, exportRoute, importRoute, runRoute, jobRoute];
+
+const openApiText = once(async () => JSON.stringify((await import('./openapi.js')).openApiDocument(ROUTES)));
 
 /** Loaded on first use. It sees whole paths and unread bodies: `/openapi.json` from anyone, `/api/v1/…` from the owner. */
 export function restRouter(deployment: Deployment): Router {
@@ -22,7 +26,7 @@ export function restRouter(deployment: Deployment): Router {
       if (!route) {
         const methods = routes.map(({ method }) => method.toUpperCase());
         res.set('Allow', methods.join(', '));
-        throw new RestError('METHOD_NOT_ALLOWED', `This route takes ${methods.join(' or ')}.`);
+        throw new HttpError('METHOD_NOT_ALLOWED', `This route takes ${methods.join(' or ')}.`);
       }
       if (route.acts) refuseOtherSites(req, deployment.config);
       refuseUnknownParameters(req, route);
@@ -31,9 +35,9 @@ export function restRouter(deployment: Deployment): Router {
     });
   }
   router.use(() => {
-    throw new RestError('NOT_FOUND', 'There is no such route. /openapi.json lists them.');
+    throw new HttpError('NOT_FOUND', 'There is no such route. /openapi.json lists them.');
   });
-  return router.use(answerRestError);
+  return router;
 }
 
 function refuseUnknownParameters(req: Request, { query }: Route): void {
@@ -41,5 +45,5 @@ function refuseUnknownParameters(req: Request, { query }: Route): void {
   const unknown = Object.keys(req.query).find((name) => name !== 'token' && !known.includes(name));
   if (unknown === undefined) return;
   const hint = known.length ? `the nearest is "${nearest(unknown, known)}"` : 'it takes none';
-  throw new RestError('VALIDATION_ERROR', `"${unknown.slice(0, 20)}" is not a query parameter of this route; ${hint}.`);
+  throw new HttpError('VALIDATION_ERROR', `"${unknown.slice(0, 20)}" is not a query parameter of this route; ${hint}.`);
 }

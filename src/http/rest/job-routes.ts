@@ -4,7 +4,7 @@ import { callTool } from '../../tools/call.js';
 import { spendingArguments } from '../../tools/job-tool.js';
 import { getResults } from '../../tools/jobs/get-results.js';
 import { afterWritten } from '../caller.js';
-import { restErrorOf } from './errors.js';
+import { httpErrorOf } from '../errors.js';
 import { jsonBody, MAX_JSON_BYTES, validated } from './request.js';
 import type { Route, RouteCall } from './route.js';
 import { projectParams, toolReply } from './schemas.js';
@@ -23,7 +23,7 @@ const jobAnswer = {
 
 async function answerWithTool(name: string, args: object, { res, services, options }: RouteCall): Promise<void> {
   const { reply, text, delivered } = await callTool(services, name, args, options);
-  if (reply.error && !reply.jobId) throw restErrorOf(reply.error);
+  if (reply.error && !reply.jobId) throw httpErrorOf(reply.error);
   afterWritten(res, delivered);
   res.type('json').send(text);
 }

@@ -3,13 +3,13 @@ import { z } from 'zod';
 import { CONTENT_TYPES, FORMATS } from '../../leads/files/formats.js';
 import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from '../../leads/files/limits.js';
 import { fileNameFor } from '../../leads/files/stored-exports.js';
-import { bodyFault } from '../body.js';
+import { bodyReader } from '../body.js';
 import { validated } from './request.js';
 import type { Route, RouteCall } from './route.js';
 import { projectParams, row } from './schemas.js';
 
 const path = '/api/v1/projects/{projectId}/leads';
-const readRaw = express.raw({ limit: MAX_IMPORT_BYTES, type: () => true });
+const readRaw = bodyReader(express.raw, MAX_IMPORT_BYTES);
 const file = z.string().meta({ format: 'binary' });
 
 const exportQuery = z.object({ format: z.enum(FORMATS).default('json') });
@@ -78,7 +78,7 @@ export const importRoute: Route = {
 async function uploadedFile({ req, res }: RouteCall): Promise<Buffer> {
   const how = 'Send the file itself as the body, as with curl --data-binary @FILE.';
   if (req.is('multipart')) throw unreadable(`The body is a form. ${how}`);
-  const fault = await bodyFault(readRaw, req, res);
+  const fault = await readRaw(req, res);
   if (fault === 'too_large') throw tooManyBytes();
   if (fault || !req.body.length) throw unreadable(`The body is empty or cannot be read. ${how}`);
   return req.body;

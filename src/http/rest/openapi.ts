@@ -1,7 +1,6 @@
 import { OpenApiGeneratorV3, type ResponseConfig, type RouteConfig } from '@asteasolutions/zod-to-openapi';
-import { ERRORS, type ErrorCode } from './errors.js';
+import { ERRORS, type ErrorCode } from '../errors.js';
 import type { Content, Route } from './route.js';
-import { ROUTES } from './routes.js';
 import { errorReply } from './schemas.js';
 
 const ON_EVERY_ROUTE: ErrorCode[] = ['VALIDATION_ERROR', 'UNAUTHORIZED', 'FORBIDDEN', 'INTERNAL_ERROR', 'UNAVAILABLE'];
@@ -42,7 +41,7 @@ function operationOf(route: Route): RouteConfig {
   };
 }
 
-export function openApiDocument(): object {
+export function openApiDocument(routes: Route[]): object {
   const generator = new OpenApiGeneratorV3([
     {
       type: 'component',
@@ -56,7 +55,7 @@ export function openApiDocument(): object {
       name: 'queryToken',
       component: { type: 'apiKey', in: 'query', name: 'token' },
     },
-    ...ROUTES.map((route) => ({ type: 'route' as const, route: operationOf(route) })),
+    ...routes.map((route) => ({ type: 'route' as const, route: operationOf(route) })),
   ]);
   return generator.generateDocument({
     openapi: '3.0.3',

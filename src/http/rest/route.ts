@@ -2,7 +2,7 @@ import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { CallOptions } from '../../tools/call.js';
 import type { Deployment } from '../deployment.js';
-import type { ErrorCode } from './errors.js';
+import type { ErrorCode } from '../errors.js';
 
 export interface RouteCall extends Deployment {
   req: Request;

@@ -1,7 +1,7 @@
 import type { Request } from 'express';
 import { baseUrlOf } from '../caller.js';
 import type { ServerSettings } from '../deployment.js';
-import { RestError } from './errors.js';
+import { HttpError } from '../errors.js';
 
 /**
  * Stricter than the server's rule for origins, which lets in any loopback port, any origin on Apify, and an image or
@@ -12,7 +12,7 @@ export function refuseOtherSites(req: Request, config: ServerSettings): void {
   if (origin && origin !== '*' && config.allowedOrigins.includes(origin)) return;
   const site = req.get('sec-fetch-site');
   if (site ? site === 'same-origin' || site === 'none' : !origin || isOwn(origin, req, config)) return;
-  throw new RestError(
+  throw new HttpError(
     'FORBIDDEN',
     'A page of another site cannot use this route. To allow one, name its origin in LEADLINE_ALLOWED_ORIGINS.',
   );

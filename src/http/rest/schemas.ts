@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { createdResource } from '../../agent/contract.js';
 import { STATUSES } from '../../base/reply.js';
 import { nameArgument } from '../../leads/project-name.js';
-import { ERRORS } from './errors.js';
+import { ERRORS } from '../errors.js';
 
 export const projectParams = z.object({ projectId: nameArgument.describe("The project's name, in any letter case.") });
 

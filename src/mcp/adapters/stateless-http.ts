@@ -16,20 +16,29 @@ import { KEEPALIVE_MS } from '../keepalive.js';
 
 const ERROR_CODES = { invalid_params: ProtocolErrorCode.InvalidParams, internal: ProtocolErrorCode.InternalError };
 
+/** These change only with a release. They stay private, since a URL's options choose the tools. */
+const FOR_AN_HOUR = { ttlMs: 3_600_000, cacheScope: 'private' } as const;
+const STATIC_LISTS = ['tools/list', 'prompts/list', 'resources/list', 'resources/templates/list'];
+
 function createStatelessServer({ body, res }: HttpPost, connection: Connection): Server {
-  const server = new Server(SERVER_INFO, { capabilities: CAPABILITIES, instructions: INSTRUCTIONS });
+  const server = new Server(SERVER_INFO, {
+    capabilities: CAPABILITIES,
+    instructions: INSTRUCTIONS,
+    cacheHints: { 'server/discover': FOR_AN_HOUR },
+  });
   const handle = isObject(body) && HANDLERS.get(String(body.method));
   // With no handler at all, the SDK gives the 404 that this revision asks for.
   if (!handle) return server;
-  server.fallbackRequestHandler = async ({ params }, { mcpReq }) => {
+  server.fallbackRequestHandler = async ({ method, params }, { mcpReq }) => {
     const askedLevel = (mcpReq.envelope as JsonObject | undefined)?.[LOG_LEVEL_META_KEY];
     try {
-      return await handle(params, {
+      const result = await handle(params, {
         ...connection,
         signal: whenAbandoned(res),
         logLevel: () => LOG_LEVELS.find((level) => level === askedLevel),
         notify: mcpReq.notify,
       });
+      return STATIC_LISTS.includes(method) ? { ...result, ...FOR_AN_HOUR } : result;
     } catch (error) {
       throw error instanceof RequestError
         ? new ProtocolError(ERROR_CODES[error.kind], error.message, error.data)

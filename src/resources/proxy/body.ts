@@ -1,11 +1,16 @@
 import { isAscii } from 'node:buffer';
 import { MIMEType } from 'node:util';
+import type { JsonObject } from '../../base/json.js';
 import { REDACTED } from '../../base/redact.js';
-import type { ResourceContents } from '../contents.js';
 import { maskJsonSecrets } from './mask.js';
 
 const JSON_SUBTYPE = /^(x-)?(json|jsonl|jsonlines|ndjson)$|\+json$/;
 const XML_SUBTYPE = /^xml$|\+xml$/;
+
+export type ResourceContents = { uri: string; mimeType?: string; _meta?: JsonObject } & (
+  | { text: string }
+  | { blob: string }
+);
 
 function parseType(contentType: string | undefined): MIMEType | undefined {
   try {

@@ -2,6 +2,7 @@ import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import type { Readable } from 'node:stream';
 import type { ApifyApi } from '../../apify/api.js';
+import { once } from '../../base/once.js';
 import { type ApiTarget, admit } from './gate.js';
 
 export const MAX_INLINE_BYTES = 256 * 1024;
@@ -10,10 +11,16 @@ const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const WITHOUT_CREDENTIALS = { Authorization: false, 'X-Apify-Workflow-Key': false };
 
-// The client's own agent honours proxy variables, but takes a stack trace for every request, so it is used only for them.
-const USES_PROXY = Object.keys(process.env).some((name) => /^(https?|all)_proxy$/i.test(name));
 const KEEP_ALIVE = { keepAlive: true, timeout: 30_000 };
-const DIRECT = { httpAgent: new HttpAgent(KEEP_ALIVE), httpsAgent: new HttpsAgent(KEEP_ALIVE) };
+
+/** The agent that honours proxy variables takes a stack trace for every request, so it is used only for them. */
+const agents = once(async () => {
+  if (!Object.keys(process.env).some((name) => /^(https?|all)_proxy$/i.test(name))) {
+    return { httpAgent: new HttpAgent(KEEP_ALIVE), httpsAgent: new HttpsAgent(KEEP_ALIVE) };
+  }
+  const agent = new (await import('proxy-agent')).ProxyAgent(KEEP_ALIVE);
+  return { httpAgent: agent, httpsAgent: agent };
+});
 
 export interface Download {
   status: number;
@@ -25,8 +32,6 @@ export interface Download {
 /** One attempt. Redirects are followed here so that each passes the gate, and credentials stay with the API. */
 export async function download(target: ApiTarget, apify: ApifyApi, signal: AbortSignal): Promise<Download> {
   const { httpClient } = await apify.client();
-  // biome-ignore lint/complexity/useLiteralKeys: private, but the only way to its proxy-aware agents without its retries
-  if (USES_PROXY) await httpClient['ensureNodeInit']();
   const egress = ({ path, search }: ApiTarget): string => `${apify.endpoints.baseUrl}${path}${search}`;
   let url = egress(target);
   let hasLeftApi = false;
@@ -39,7 +44,7 @@ export async function download(target: ApiTarget, apify: ApifyApi, signal: Abort
       maxRedirects: 0,
       timeout: 0,
       signal,
-      ...(!USES_PROXY && DIRECT),
+      ...(await agents()),
     });
     const next = REDIRECTS.has(status) && headers.location ? URL.parse(headers.location, url) : null;
     if (!next?.protocol.startsWith('http') || redirects === MAX_REDIRECTS) {
