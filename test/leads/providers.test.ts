@@ -36,7 +36,11 @@ beforeAll(async () => {
       const query = new URL(request.url, registry.url).searchParams;
       const skip = Math.min(Number(query.get('skip')), 1000);
       if (skip >= downFromSkip) return response.writeHead(503).end();
-      const results = records.slice(skip, skip + Math.min(Number(query.get('limit') ?? 10), 200));
+      const asked = query.get('taxonomy_description')?.toLowerCase() ?? '';
+      const matching = records.filter(({ taxonomies }) =>
+        taxonomies.some(({ desc }) => desc?.toLowerCase().includes(asked)),
+      );
+      const results = matching.slice(skip, skip + Math.min(Number(query.get('limit') ?? 10), 200));
       const Errors = [{ field: 'taxonomy_description', number: '14', description: 'No taxonomy codes found' }];
       const isRefused = query.get('taxonomy_description') === 'tooth doctor';
       response.end(JSON.stringify(isRefused ? { Errors } : { result_count: results.length, results }));
@@ -56,12 +60,17 @@ describe('healthcare_provider_leads', () => {
   it("gives the registry's rows without a token, at the practice that was asked for", async () => {
     const clinic = {
       number: 1_000_000_002,
-      basic: { organization_name: 'SMILE CLINIC' },
+      basic: {
+        organization_name: 'SMILE CLINIC',
+        authorized_official_first_name: 'JANE',
+        authorized_official_last_name: "O'BRIEN",
+        authorized_official_title_or_position: 'CEO',
+      },
       practiceLocations: [location(3)],
     };
     records = [provider(1), provider(2, { city: 'WACO' }, clinic)];
     const tokenless = await world.another({ APIFY_TOKEN: undefined });
-    const reply = await search({ specialty: 'Dentist, Endodontics', state: 'tx', postalCode: '78701-1234' }, tokenless);
+    const reply = await search({ specialty: 'Dentist', state: 'tx', postalCode: '78701-1234' }, tokenless);
     expect(reply.status).toBe('done');
     expect(reply.items).toMatchObject([
       {
@@ -71,14 +80,50 @@ describe('healthcare_provider_leads', () => {
         phone: '+15123000001',
         npi: '1000000001',
         license: 'L1',
+        city: 'AUSTIN',
+        region: 'TX',
+        postalCode: '78701',
+        country: 'US',
       },
-      { name: 'SMILE CLINIC', npi: '1000000002', phone: '+15123000003' },
+      {
+        name: 'SMILE CLINIC',
+        npi: '1000000002',
+        phone: '+15123000003',
+        contactName: "Jane O'Brien",
+        contactRole: 'CEO',
+      },
     ]);
-    expect(notesOf(reply)).toMatch(/without websites or emails.*token/);
+    expect(notesOf(reply)).toMatch(/without websites or emails.*token.*find_leads/);
+    expect(notesOf(reply)).toMatch(/without coordinates.*: 2/);
     expect(registry.requests.at(-1)).toBe(
-      '/api/?version=2.1&taxonomy_description=Endodontics&city=Austin&state=TX&postal_code=787011234&address_purpose=LOCATION&limit=200&skip=0',
+      '/api/?version=2.1&taxonomy_description=Dentist&city=Austin&state=TX&postal_code=787011234&address_purpose=LOCATION&limit=200&skip=0',
     );
     expect((await search({ onlyWithEmail: true }, tokenless)).error.code).toBe('no_token');
+  });
+
+  it.each([
+    ['Urology', ['Urology', 'Urology, Pediatric Urology']],
+    ['neurologists', ['Psychiatry & Neurology, Neurology']],
+    ['Nurse Practitioner, Family', ['Nurse Practitioner, Family']],
+    ['Cardiology', ['Internal Medicine, Cardiovascular Disease', 'Internal Medicine, Interventional Cardiology']],
+  ])('gives for %s only that specialty, in that place', async (specialty, categories) => {
+    const taxonomies = [
+      'Urology',
+      'Urology, Pediatric Urology',
+      'Psychiatry & Neurology, Neurology',
+      'Psychiatry & Neurology, Psychiatry',
+      'Family Medicine',
+      'Nurse Practitioner, Family',
+      'Nurse Practitioner, Acute Care',
+      'Internal Medicine, Interventional Cardiology',
+      'Internal Medicine, Cardiovascular Disease',
+    ].map((desc) => ({ taxonomies: [{ desc: 'Student', primary: true }, { desc }] }));
+    records = taxonomies.flatMap((fields, number) => [
+      provider(number, {}, fields),
+      provider(100 + number, { city: 'AUSTINTOWN' }, fields),
+    ]);
+    const { items } = await search({ specialty, enrichEmails: false });
+    expect(items.map((row) => row.category)).toEqual(categories);
   });
 
   it('looks a practice up once, and accepts only a place with its phone or its address', async () => {

@@ -9,7 +9,7 @@ import { placeScrape } from '../maps/places.js';
 import type { Source, SourceContext } from '../source.js';
 import { lookupRun } from './lookup-run.js';
 import { type Lookup, placeMatcher, practiceSearches } from './practices.js';
-import { type Criteria, LAST_SKIP, PAGE_SIZE, type Provider, readRegistryPage } from './registry.js';
+import { type Criteria, type Provider, readRegistry } from './registry.js';
 
 const NO_TOKEN =
   'These are the registry rows alone, without websites or emails: finding those needs an Apify token. Set APIFY_TOKEN and call again, without project if these leads are now in one. find_leads gives practices with their emails, and needs no token.';
@@ -60,26 +60,29 @@ async function listProviders(
   { job, isRuledOut }: SourceContext,
 ): Promise<Listing> {
   const listing: Listing = { providers: [], dropped: [], notes: [] };
+  const { providers, dropped, notes } = listing;
   const seen = new Set<string | undefined>();
-  for (let skip = 0; skip <= LAST_SKIP; skip += PAGE_SIZE) {
-    let page: Provider[];
-    try {
-      page = await readRegistryPage(url, search, skip);
-    } catch (error) {
-      if (!skip || !(error instanceof LeadlineError)) throw error;
-      return { ...listing, failure: error.info };
+  let mismatches = 0;
+  try {
+    for await (const page of readRegistry(url, search)) {
+      mismatches += page.mismatches;
+      for (const provider of page.providers) {
+        if (providers.length === search.maxResults) break;
+        const { business } = provider;
+        if (seen.has(business.npi) || isRuledOut(business)) dropped.push({ business });
+        else providers.push(provider);
+        seen.add(business.npi);
+      }
+      if (providers.length === search.maxResults || job.cancelled.aborted) break;
+      if (page.isAtCeiling && !notes.length) notes.push(CEILING);
+      job.report({ message: `Providers read from the registry: ${seen.size}` });
     }
-    for (const provider of page) {
-      const { business } = provider;
-      if (seen.has(business.npi) || isRuledOut(business)) listing.dropped.push({ business });
-      else listing.providers.push(provider);
-      if (listing.providers.length === search.maxResults) return listing;
-      seen.add(business.npi);
-    }
-    if (page.length < PAGE_SIZE || job.cancelled.aborted) return listing;
-    job.report({ message: `Providers read from the registry: ${seen.size}` });
+  } catch (error) {
+    if (!seen.size || !(error instanceof LeadlineError)) throw error;
+    listing.failure = error.info;
   }
-  return { ...listing, notes: [CEILING] };
+  if (mismatches) notes.push(`Left out of the registry's answer, for another specialty or place: ${mismatches}.`);
+  return listing;
 }
 
 async function withPlaces(
