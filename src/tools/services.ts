@@ -6,6 +6,7 @@ import { once } from '../base/once.js';
 import { JobEngine } from '../jobs/engine.js';
 import { sweepExports } from '../leads/files/stored-exports.js';
 import { RECORD_PREFIX } from '../leads/storage/records.js';
+import { sweepPastPlans } from '../pipelines/pages/past-plans.js';
 import type { Store } from '../store/store.js';
 import { findTool } from './catalogue.js';
 import type { Services } from './tool.js';
@@ -61,6 +62,7 @@ export function createServices({
     }),
   };
   services.jobs.onSweep(() => sweepExports(store));
+  services.jobs.onSweep(() => sweepPastPlans(store));
   services.jobs.onSweep(async () => {
     // Looking first spares owners without projects the cost of loading that code.
     if ((await store.list(RECORD_PREFIX, { limit: 1 })).length) await (await services.projects()).sweep();

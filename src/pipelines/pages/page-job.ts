@@ -5,9 +5,11 @@ import { formatUsd, sumUsd } from '../../base/usd.js';
 import { type Address, readAddress } from '../../crawler/address.js';
 import type { Crawler } from '../../crawler/crawler.js';
 import type { Failure } from '../../crawler/fetch/failure.js';
-import { type PageDocument, readDocument, type Source } from '../../crawler/markdown/document.js';
+import { isHtml, type PageDocument, readDocument, type Source } from '../../crawler/markdown/document.js';
+import { domainOf } from '../../crawler/site.js';
+import { standInsOf } from '../../crawler/stand-ins.js';
 import { type FinishedRun, type JobContext, type JobResult, MAX_JOB_ROWS } from '../../jobs/kind.js';
-import { readInBatches, reviseBatches } from '../batches.js';
+import { type ItemRows, readInBatches, reviseBatches } from '../batches.js';
 import type { Engine } from '../sites/actor-run.js';
 import { browserPageOf, browserRun } from './browser-run.js';
 import { documentRows } from './document-rows.js';
@@ -16,6 +18,8 @@ import { type Remark, remarkNotes } from './remarks.js';
 const PAGES_AT_ONCE = 32;
 /** A batch's rows stay in memory until it is stored, so even a few pages, which may each be huge, make many batches. */
 const BATCHES = 40;
+const MOST_HOPS = 2;
+const NEARLY_EMPTY_CHARS = 200;
 
 export interface PageRequest {
   entries: string[];
@@ -23,19 +27,19 @@ export interface PageRequest {
   rowBytes: number;
 }
 
-export interface Target {
+export interface PageEntry {
   /** As it was given. */
   url: string;
   address: Address;
 }
 
-export interface Reading {
+export interface PageRows {
   rows: Row[];
   remarks: Remark[];
 }
 
 /** Finds what a tool looks for on a page. Where it finds nothing, the page's rows are its Markdown. */
-export type Extractor = (source: Source, target: Target) => Promise<Reading | undefined>;
+export type Extractor = (source: Source, entry: PageEntry) => Promise<PageRows | undefined>;
 
 interface Mark {
   remarks: Remark[];
@@ -43,7 +47,7 @@ interface Mark {
   retry?: { url: string; reason?: string };
 }
 
-type Result = { rows: Row[]; mark: Mark };
+type PageResult = ItemRows<Mark>;
 
 /** Reads pages into rows: with the crawler, and then with the Actor those that it may and must. */
 export class PageJob {
@@ -99,38 +103,64 @@ export class PageJob {
     return { parts, notes, onlyErrors: failures === items.length };
   }
 
-  private async crawl(target: Target): Promise<Result> {
-    const { url, address } = target;
+  private async crawl(entry: PageEntry): Promise<PageResult> {
+    const { url, address } = entry;
     if (this.request.engine === 'actor') {
       const refusal = await this.crawler.forbids(address, this.job.cancelled);
       return refusal ? failure(url, refusal.reason) : failure(url, 'the Actor was not started', { url: address.url });
     }
+    return this.readShown(entry, address, MOST_HOPS);
+  }
+
+  /** A page with next to no text of its own is what its frames, or its meta refresh, show of the same site. */
+  private async readShown(entry: PageEntry, address: Address, hopsLeft: number): Promise<PageResult> {
     // What the extractor missed may stand anywhere on the page, so then no article is picked from it.
     const options = { seekArticle: !this.extract };
     const outcome = await this.crawler.readPage(
       address,
-      (page) => this.read(page, target, () => readDocument(page, options)),
+      async (page) => {
+        const own = await this.read(page, entry, () => readDocument(page, options));
+        const links = hopsLeft && isHtml(page) && isNearlyEmpty(own) ? await standInsOf(page) : [];
+        const standIns = links.filter((link) => domainOf(new URL(link)) === domainOf(new URL(page.url)));
+        return { own, standIns };
+      },
       this.job.cancelled,
     );
-    return outcome.ok ? outcome.value : refused(target, outcome);
+    if (!outcome.ok) return refused({ ...entry, address }, outcome);
+    const { own, standIns } = outcome.value;
+    const shown = await Promise.all(standIns.map((url) => this.readShown(entry, { url, bare: false }, hopsLeft - 1)));
+    const read = shown.filter((result) => !hasFailed(result));
+    if (!read.length) return hasFailed(own) ? (shown[0] ?? own) : own;
+    const withPlans = read.filter(({ rows }) => rows[0]?.markdown === undefined);
+    const kept = withPlans.length ? withPlans : read;
+    const rows = kept.flatMap((result) => result.rows);
+    const remarks = new Set(kept.flatMap(({ mark }) => mark.remarks));
+    if (rows.length > 1 && !this.extract) remarks.add('split');
+    if (rows.length > this.mostRows) remarks.add('cut short');
+    if (read.length < shown.length) remarks.add('frame missing');
+    return { rows: rows.slice(0, this.mostRows), mark: { remarks: [...remarks] } };
   }
 
-  private async read(source: Source, target: Target, document: () => Promise<PageDocument>): Promise<Result> {
-    let reading: Reading | 'scripts';
+  private get mostRows(): number {
+    return Math.floor(MAX_JOB_ROWS / this.entries.length);
+  }
+
+  private async read(source: Source, entry: PageEntry, document: () => Promise<PageDocument>): Promise<PageResult> {
+    let reading: PageRows | 'scripts';
     try {
-      reading = (await this.extract?.(source, target)) ?? this.asMarkdown(await document(), target);
+      reading = (await this.extract?.(source, entry)) ?? this.asMarkdown(await document(), entry);
     } catch (error) {
       if (error instanceof OutageError) throw error;
-      return failure(target.url, explain(error).message.replace(/\.$/, ''));
+      return failure(entry.url, explain(error).message.replace(/\.$/, ''));
     }
     if (reading === 'scripts') {
       const reason = 'scripts draw its content';
-      return failure(target.url, reason, { url: source.url, reason });
+      return failure(entry.url, reason, { url: source.url, reason });
     }
     if (!reading.rows.length) {
       const isCutShort = reading.remarks.includes('cut short');
       return failure(
-        target.url,
+        entry.url,
         isCutShort ? 'it passes the limit on size or nesting before any text' : 'it has no text',
       );
     }
@@ -138,10 +168,9 @@ export class PageJob {
     return { rows: structuredClone(reading.rows), mark: { remarks: reading.remarks } };
   }
 
-  private asMarkdown(document: PageDocument, { url }: Target): Reading | 'scripts' {
+  private asMarkdown(document: PageDocument, { url }: PageEntry): PageRows | 'scripts' {
     if (document.scriptOnly) return 'scripts';
-    const maxRows = Math.floor(MAX_JOB_ROWS / this.entries.length);
-    const { rows, isWhole } = documentRows(url, document, this.request.rowBytes, maxRows);
+    const { rows, isWhole } = documentRows(url, document, this.request.rowBytes, this.mostRows);
     const remarks: Remark[] = this.extract ? ['no plans'] : rows.length > 1 ? ['split'] : [];
     return { rows, remarks: isWhole ? remarks : [...remarks, 'cut short'] };
   }
@@ -168,14 +197,23 @@ interface Retried extends Pick<JobResult, 'parts'> {
   remarks: Remark[];
 }
 
-function summarised({ rows, mark }: Result): { rows: Row[]; summary: Remark[] } {
+function summarised({ rows, mark }: PageResult): { rows: Row[]; summary: Remark[] } {
   return { rows, summary: mark.remarks };
 }
 
-function failure(url: string, reason: string, retry?: Mark['retry']): Result {
+function failure(url: string, reason: string, retry?: Mark['retry']): PageResult {
   return { rows: [{ url, error: `Not read: ${reason}.` }], mark: { remarks: ['failed'], retry } };
 }
 
-function refused({ url, address }: Target, { kind, reason }: Failure): Result {
+function hasFailed({ mark }: PageResult): boolean {
+  return mark.remarks.includes('failed');
+}
+
+function isNearlyEmpty(result: PageResult): boolean {
+  const markdown = result.rows[0]?.markdown;
+  return hasFailed(result) || (typeof markdown === 'string' && markdown.length < NEARLY_EMPTY_CHARS);
+}
+
+function refused({ url, address }: PageEntry, { kind, reason }: Failure): PageResult {
   return failure(url, reason, kind === 'blocked' ? { url: address.url, reason } : undefined);
 }

@@ -1,34 +1,20 @@
-import { createHash } from 'node:crypto';
 import pLimit from 'p-limit';
 import type { Row } from '../../base/reply.js';
-import { type Address, readAddress } from '../../crawler/address.js';
+import { readAddress } from '../../crawler/address.js';
 import { comparePlans, REMOVED } from '../../crawler/pricing/changes.js';
 import type { Plan } from '../../crawler/pricing/plan.js';
 import { readPlans } from '../../crawler/pricing/plans.js';
 import type { JobContext, JobResult, RowPart } from '../../jobs/kind.js';
 import type { Store } from '../../store/store.js';
 import type { PipelineServices } from '../services.js';
-import type { PageRequest } from './page-job.js';
-import { type Extractor, PageJob } from './page-job.js';
+import { type Extractor, PageJob, type PageRequest } from './page-job.js';
+import { keepPlans, lastPlans } from './past-plans.js';
 
 const WRITES_AT_ONCE = 8;
 
 interface PricingOptions {
   compareWithPrevious: boolean;
   extractFeatures: boolean;
-}
-
-/** A page's plans as last read. */
-interface StoredReading {
-  readAt: number;
-  plans: Plan[];
-}
-
-/** The same for each way of typing a page's address. */
-function readingKey({ url }: Address): string {
-  const { host, pathname, search } = new URL(url);
-  const page = `${host.replace(/^www\./, '')}${pathname.replace(/\/$/, '')}${search}`;
-  return `pricing.${createHash('sha256').update(page).digest('hex').slice(0, 32)}`;
 }
 
 export async function readPricing(
@@ -44,9 +30,9 @@ export async function readPricing(
     if (!plans.length) return undefined;
     const rowsOf = (listed: Plan[]): Row[] => listed.map((plan) => ({ url, ...plan }));
     if (!compareWithPrevious) return { rows: rowsOf(plans), remarks: [] };
-    const previous = await store.get<StoredReading>(readingKey(address));
+    const previous = await lastPlans(store, address);
     if (!previous) return { rows: rowsOf(plans), remarks: ['first reading'] };
-    const compared = comparePlans(plans, previous.plans);
+    const compared = comparePlans(plans, previous);
     return {
       rows: rowsOf(compared),
       remarks: [compared.every(({ change }) => change === 'unchanged') ? 'unchanged' : 'changed'],
@@ -68,10 +54,6 @@ async function keepReadings(job: JobContext, store: Store, parts: RowPart[]): Pr
   }
   await pLimit(WRITES_AT_ONCE).map(plansByUrl, async ([url, plans]) => {
     const address = readAddress(url);
-    if (!address) return;
-    const key = readingKey(address);
-    const stored = await store.get<StoredReading>(key);
-    if (!stored || stored.readAt < job.startedAt)
-      await store.put(key, { readAt: job.startedAt, plans } satisfies StoredReading);
+    if (address) await keepPlans(store, address, { readAt: job.startedAt, plans });
   });
 }

@@ -1,6 +1,7 @@
 /** What may need saying about a page. These keys are stored with a job. */
 const NOTES = {
   failed: 'could not be read; "error" in the row says why.',
+  'frame missing': 'had a frame that could not be read, whose text is missing.',
   split: 'took several rows. Join their "markdown" in order.',
   'cut short':
     "passed a limit, so the end is missing: 3 million characters of text, 200,000 elements and texts, 2,000 levels of nesting, or an equal share of a job's 20,000 rows.",
