@@ -31,18 +31,18 @@ export class ContactFinder {
   ) {}
 
   /** Undefined once the signal has aborted. */
-  async find({ website = '', country }: Business): Promise<SiteContacts | undefined> {
+  async find(business: Business): Promise<SiteContacts | undefined> {
     if (this.signal.aborted) return undefined;
-    const address = readSiteAddress(website);
-    const contacts = address ? await this.contactsAt(address, country) : noContacts('invalid');
+    const address = readSiteAddress(business.website ?? '');
+    const contacts = address ? await this.contactsAt(address, business) : noContacts('invalid');
     return this.signal.aborted ? undefined : contacts;
   }
 
-  private async contactsAt(address: Address, country: string | undefined): Promise<SiteContacts> {
+  private async contactsAt(address: Address, { country, emails: listed }: Business): Promise<SiteContacts> {
     const { maxPagesPerSite, includeGenericEmails } = this.args;
     const page = pageOf(address.url);
     const key = siteKeyOf(address.url);
-    const site = this.sites.get(key) ?? { firstPage: page, byPage: new Map() };
+    const site: SiteReadings = this.sites.get(key) ?? { firstPage: page, byPage: new Map() };
     this.sites.set(key, site);
     const { firstPage, byPage } = site;
     const read = (start: Address, maxPages: number): Promise<SiteContacts> => {
@@ -53,9 +53,10 @@ export class ContactFinder {
     };
     if (page === firstPage || !page) return read(address, maxPagesPerSite);
 
-    // Another branch: its own page speaks for it, and the rest of the site is the head office's.
-    const [own, first]: [SiteContacts, SiteContacts] = await Promise.all([read(address, 1), byPage.get(firstPage)]);
-    if (own.emails.length) return own;
+    // Another branch: its own page or listing speaks for it, and the rest of the site is the head office's.
+    const own = await read(address, 1);
+    const first = own.emails.length || listed?.length ? undefined : await byPage.get(firstPage);
+    if (!first) return own;
     const emails = first.emails.filter((email) => !firstPage || !isUnder(pageOf(email.page), firstPage));
     const home = { ...address, url: new URL('/', address.url).href };
     const shared = emails.length || !firstPage ? { ...first, emails } : await read(home, maxPagesPerSite);
