@@ -48,7 +48,7 @@ export function bordersOf(area: Area): Borders {
 
 function townBorders(town: Locale): Borders {
   const reachKm = Math.min(65, 12 + 1.5 * builtUpRadiusKm(town.population));
-  const around = new Surroundings(town.country, boxesAround([town], reachKm + SAME_TOWN_KM));
+  const around = new Surroundings(town.country, boxesAround([town], reachKm + NAMED_TOWN_KM));
   const isOuter = (other: Locale): boolean => other.id !== town.id && liesIn(town, other);
   const isTown = (other: Locale): boolean =>
     liesIn(other, town) || (other.keys[0] === town.keys[0] && distanceKm(other, town) < SAME_TOWN_KM);

@@ -1,0 +1,77 @@
+import pLimit from 'p-limit';
+import pRetry from 'p-retry';
+import { LeadlineError } from '../../base/errors.js';
+import { requestService } from '../../base/http-client.js';
+
+export interface ByteRange {
+  start: number;
+  /** The first byte after it. */
+  end: number;
+}
+
+export interface Download {
+  bytes: Uint8Array;
+  /** The size of the whole file. */
+  fileBytes: number;
+}
+
+/** No copy has the file: Overture deletes a release after 60 days. */
+export class WithdrawnError extends LeadlineError {}
+
+/** Asking the same host again would not help. */
+class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly isMissing = false,
+  ) {
+    super(message);
+  }
+}
+
+const RETRIES = { retries: 2, minTimeout: 250, randomize: true };
+const SHUN_MS = 60_000;
+const inTurn = pLimit(24);
+/** When each origin last failed. Its files are asked of the other copy first for a while. */
+const failedAt = new Map<string, number>();
+
+/** From the first of the copies that answers. Throws `open_data_unavailable`. */
+export async function download(copies: string[], range?: ByteRange): Promise<Download> {
+  const isShunned = ({ origin }: URL): number => Number(Date.now() - (failedAt.get(origin) ?? -Infinity) < SHUN_MS);
+  const failures: Error[] = [];
+  for (const url of copies.map((copy) => new URL(copy)).sort((a, b) => isShunned(a) - isShunned(b))) {
+    try {
+      const shouldRetry = ({ error }: { error: Error }): boolean => !(error instanceof Refusal);
+      return await pRetry(() => inTurn(ask, url, range), { ...RETRIES, shouldRetry });
+    } catch (error) {
+      failedAt.set(url.origin, Date.now());
+      failures.push(error as Error);
+    }
+  }
+  const causes = [...new Set(failures.map(({ message }) => message))].join('; ');
+  const isMissing = failures.some((failure) => failure instanceof Refusal && failure.isMissing);
+  throw new (isMissing ? WithdrawnError : LeadlineError)(
+    'open_data_unavailable',
+    `Overture's open data could not be read: ${causes}. Check the network and LEADLINE_PLACES_URL, or try again later.`,
+  );
+}
+
+async function ask(url: URL, range?: ByteRange): Promise<Download> {
+  const broken = (what: string) => (cause: unknown) => Promise.reject(new Error(`${url.host} ${what}`, { cause }));
+  const asked = range && `${range.start}-${range.end - 1}`;
+  const { statusCode, headers, body } = await requestService(url, {
+    headers: asked ? { range: `bytes=${asked}` } : {},
+  }).catch(broken('did not answer'));
+  const [, given, total] = /^bytes (\d+-\d+)\/(\d+)$/.exec(String(headers['content-range'])) ?? [];
+  if (statusCode !== (range ? 206 : 200) || given !== asked) {
+    // The body may be a whole file of hundreds of megabytes.
+    body.on('error', () => {}).destroy();
+    if (statusCode < 300) throw new Refusal(`${url.host} ignores byte ranges, without which the files are too large`);
+    const message = `${url.host} answered with status ${statusCode}`;
+    if (statusCode >= 500 || statusCode === 429 || statusCode === 408) throw new Error(message);
+    // S3 says 403 of a missing file to those who may not list its bucket.
+    throw new Refusal(message, [403, 404, 410].includes(statusCode));
+  }
+  const bytes = new Uint8Array(await body.arrayBuffer().catch(broken('cut its answer short')));
+  if (range && bytes.length !== range.end - range.start) throw new Error(`${url.host} cut its answer short`);
+  return { bytes, fileBytes: range ? Number(total) : bytes.length };
+}

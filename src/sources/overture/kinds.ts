@@ -1,0 +1,135 @@
+import { distance } from 'fastest-levenshtein';
+import { plainWords } from '../../geography/name-key.js';
+import { CATEGORIES, EVERYDAY_NAMES, familyOf, labelOfCategory } from './categories.js';
+import { keysOfKind, keysOfQuery, singular, UNRECORDED, usualForm } from './words.js';
+
+/** A place fits if it is of one of the categories (or none is given), and its name has all the words. */
+export interface Criterion {
+  isCategory?(id: string): boolean;
+  nameWords: string[];
+}
+
+/** What a query was taken to mean. A place has to fit one of the criteria. */
+export interface Kind {
+  criteria: Criterion[];
+  /** Whether the query named a kind of business, and was not just searched for in names. */
+  isKnown: boolean;
+  description: string;
+}
+
+const LABELS_SHOWN = 4;
+const SHORTEST_CORRECTED = 7;
+
+/** For each of a phrase's keys, the categories. */
+const phrasebook = [0, 1, 2].map(() => new Map<string, string[]>());
+const vocabulary = new Set<string>();
+
+/** A key means what its first teacher says, so that everyday names overrule Overture's, and those the earlier ones. */
+function learn(entries: { phrases: string[]; ids: string[] }[]): void {
+  const learnt = phrasebook.map(() => new Set<string>());
+  for (const { phrases, ids } of entries) {
+    for (const phrase of phrases) {
+      const words = phrase.split(/[_ ]/).map(usualForm);
+      for (const word of words) vocabulary.add(word);
+      keysOfKind(words).forEach((key, strictness) => {
+        const known = phrasebook[strictness]?.get(key);
+        if (!key || (known && !learnt[strictness]?.has(key))) return;
+        phrasebook[strictness]?.set(key, [...new Set([...(known ?? []), ...ids])]);
+        learnt[strictness]?.add(key);
+      });
+    }
+  }
+}
+
+/** "key_and_locksmith" is also "locksmith", and "ski_and_snowboard_store" is also "ski_store" and "snowboard_store". */
+function halvesOf(id: string): string[] {
+  const [first, second] = id.split(/_(?:and|or)_/);
+  if (!second) return [];
+  const halves = [second, [first, ...second.split('_').slice(1)].join('_')];
+  return halves.filter((half) => keysOfKind(half.split('_').map(usualForm))[2]);
+}
+
+const categories = [...CATEGORIES.values()];
+learn(EVERYDAY_NAMES);
+learn(categories.map(({ id }) => ({ phrases: [id], ids: [id] })));
+learn(categories.map(({ id, earlierIds }) => ({ phrases: [...earlierIds, ...halvesOf(id)], ids: [id] })));
+
+export function kindOf(query: string): Kind {
+  const typed = plainWords(query);
+  const parts = query.split(/,|;|\/|&|\b(?:and|or)\b/i).filter((part) => part.trim());
+  const whole = categoriesOf(typed);
+  const ofParts = whole || parts.length < 2 ? [whole] : parts.map((part) => categoriesOf(plainWords(part)));
+  if (ofParts.every((ids) => ids !== undefined)) {
+    const ids = [...new Set(ofParts.flat())];
+    return { criteria: [criterionFor(ids)], isKnown: true, description: describe(ids) };
+  }
+
+  const byName: Criterion = { nameWords: typed.map(singular) };
+  // "holistic dentists" are dentists with that word in their names, and "Wells Fargo Bank" may be filed as anything.
+  for (let start = 1; start < typed.length; start++) {
+    const ids = lookUp(typed.slice(start).map(usualForm));
+    if (!ids) continue;
+    const words = typed.slice(0, start).filter((word) => !UNRECORDED.has(word));
+    return {
+      criteria: [criterionFor(ids, words.map(singular)), byName],
+      isKnown: true,
+      description: `${describe(ids)} with "${words.join(' ')}" in the name, or any business with all its words in the name`,
+    };
+  }
+  const [, key] = keysOfQuery(typed.map(usualForm));
+  const isNewCategory = (id: string): boolean =>
+    !CATEGORIES.has(id) && keysOfKind(id.split('_').map(usualForm))[1] === key;
+  return {
+    criteria: [byName, { isCategory: isNewCategory, nameWords: [] }],
+    isKnown: false,
+    description: "no known kind of business, so it is searched for in businesses' names",
+  };
+}
+
+function criterionFor(ids: string[], nameWords: string[] = []): Criterion {
+  const family = familyOf(ids);
+  return { isCategory: (id) => family.has(id), nameWords };
+}
+
+function describe(ids: string[]): string {
+  const more = ids.length > LABELS_SHOWN ? ` and ${ids.length - LABELS_SHOWN} more` : '';
+  return `${ids.slice(0, LABELS_SHOWN).map(labelOfCategory).join(', ')}${more}`;
+}
+
+/** As typed, then without each word that the data does not record, then with slips of the finger mended. */
+function categoriesOf(typed: string[]): string[] | undefined {
+  const words = typed.map(usualForm);
+  const firstTelling = words.findIndex((word) => !UNRECORDED.has(word));
+  const telling = words.filter((word) => !UNRECORDED.has(word));
+  for (let start = 0; start <= firstTelling; start++) {
+    const ids = lookUp(words.slice(start));
+    if (ids) return ids;
+  }
+  return lookUp(telling) ?? lookUp(telling.map(corrected));
+}
+
+function lookUp(words: string[]): string[] | undefined {
+  return keysOfQuery(words)
+    .map((key, strictness) => phrasebook[strictness]?.get(key))
+    .find((ids) => ids !== undefined);
+}
+
+/** A long word with one letter wrong, or two swapped. Short ones are too often a name: "Staples". */
+function corrected(word: string): string {
+  if (word.length < SHORTEST_CORRECTED || vocabulary.has(word)) return word;
+  const letters = (text: string): string => [...text].sort().join('');
+  const isSlip = (known: string, edits = distance(word, known)): boolean =>
+    edits === 1 || (edits === 2 && letters(known) === letters(word));
+  return [...vocabulary].find((known) => known[0] === word[0] && isSlip(known)) ?? word;
+}
+
+/** Whether the name has all the words, whatever its case, accents and plurals. */
+export function hasWords(name: string, words: string[]): boolean {
+  const [first] = words;
+  if (first === undefined) return false;
+  // Nearly every name fails this, which costs far less than taking it apart.
+  if (/^[ -&(-\-/-~]*$/.test(name) && first !== 'and' && !name.toLowerCase().includes(first.slice(0, 3))) return false;
+  const own = plainWords(name).map(singular);
+  const isUnspaced = (word: string): boolean => /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}]/u.test(word);
+  return words.every((word) => own.includes(word) || (isUnspaced(word) && own.some((part) => part.includes(word))));
+}

@@ -1,0 +1,112 @@
+import pLimit from 'p-limit';
+import { withMemory } from '../../base/memory.js';
+import { type Box, distanceKm, overlaps } from '../../geography/geometry.js';
+import type { ReleaseCache } from './cache.js';
+import type { PlacesFile } from './catalogue.js';
+import { type Listing, listingsIn } from './listings.js';
+import { type Match, matchesIn, type Wish } from './matches.js';
+import { type RowGroup, rowGroupsOf } from './row-group.js';
+
+export interface ReadingPlan extends Wish {
+  /** How many places are ranked together. An area with more is read part by part, and only as far as needed. */
+  rankedPlaces: number;
+  /** How many listings will probably be used. */
+  expectedListings: number;
+  cancelled: AbortSignal;
+}
+
+const GROUPS_AT_ONCE = 6;
+const READING_MB = 60;
+/** Listings are built in lots, since each lot unpacks its row groups' columns anew. */
+const LOT = { least: 1000, most: 16_000, growth: 4 };
+const SAME_BUSINESS_KM = 0.15;
+
+/** The listings that fit, in lots. Their order depends on the files and the plan alone, so a replay repeats it. */
+export async function* readListings(
+  files: PlacesFile[],
+  cache: ReleaseCache,
+  plan: ReadingPlan,
+): AsyncGenerator<Listing[]> {
+  let lotSize = Math.min(LOT.most, Math.max(LOT.least, plan.expectedListings));
+  for await (const groups of partsOfArea(files, cache, plan)) {
+    const matches = await fromEach(groups, plan, (group) => matchesIn(group, plan));
+    matches.sort((a, b) => b.confidence - a.confidence);
+    while (matches.length) {
+      yield await listingsOf(matches.splice(0, lotSize), plan);
+      lotSize = Math.min(LOT.most, lotSize * LOT.growth);
+    }
+  }
+}
+
+/** The row groups that the area touches, from its most populous part outwards. Footers are read as they are reached. */
+async function* partsOfArea(files: PlacesFile[], cache: ReleaseCache, plan: ReadingPlan): AsyncGenerator<RowGroup[]> {
+  const unopened = new Set(files);
+  const unread = new Set<RowGroup>();
+  let part: RowGroup[] = [];
+  let places = 0;
+  for (const box of plan.borders.boxes) {
+    const reached = [...unopened].filter((file) => overlaps(file.box, box));
+    for (const file of reached) unopened.delete(file);
+    for (const group of await fromEach(reached, plan, (file) => rowGroupsOf(file, cache))) unread.add(group);
+    const touched = [...unread].filter((group) => overlaps(group.box, box));
+    for (const group of touched.sort((a, b) => gapKm(a.box, box) - gapKm(b.box, box))) {
+      unread.delete(group);
+      part.push(group);
+      places += group.rows;
+      if (places < plan.rankedPlaces) continue;
+      yield part;
+      [part, places] = [[], 0];
+    }
+  }
+  if (part.length) yield part;
+}
+
+function gapKm(a: Box, b: Box): number {
+  const centre = (box: Box) => ({ latitude: (box.south + box.north) / 2, longitude: (box.west + box.east) / 2 });
+  return distanceKm(centre(a), centre(b));
+}
+
+/** A few at a time, with the results in the items' order. After a failure, the rest are not begun. */
+async function fromEach<Item, Result>(
+  items: Item[],
+  { cancelled }: ReadingPlan,
+  read: (item: Item) => Promise<Result[]>,
+): Promise<Result[]> {
+  if (!items.length) return [];
+  const limit = pLimit(GROUPS_AT_ONCE);
+  const readAll = () =>
+    limit.map(items, (item) => {
+      cancelled.throwIfAborted();
+      return read(item);
+    });
+  return (await withMemory(READING_MB, readAll, cancelled).finally(limit.clearQueue)).flat();
+}
+
+async function listingsOf(matches: Match[], plan: ReadingPlan): Promise<Listing[]> {
+  const groups = [...new Set(matches.map(({ group }) => group))];
+  const inGroup = (group: RowGroup): Match[] => matches.filter((match) => match.group === group);
+  const listings = await fromEach(groups, plan, (group) => listingsIn(group, inGroup(group)));
+  const byMatch = new Map(listings.map((listing) => [listing.match, listing]));
+  return withTwinsTogether(matches.flatMap((match) => byMatch.get(match) ?? []));
+}
+
+/**
+ * Moves a listing up behind a better one that has its phone and lies beside it. The pipeline can then merge the two,
+ * though it stops at the target.
+ */
+function withTwinsTogether(listings: Listing[]): Listing[] {
+  const sets: Listing[][] = [];
+  const lastByPhone = new Map<string, Listing[]>();
+  for (const listing of listings) {
+    const phone = listing.phones[0]?.replace(/\D/g, '').slice(-9);
+    const twins = phone ? lastByPhone.get(phone) : undefined;
+    if (twins?.[0] && distanceKm(twins[0].match, listing.match) <= SAME_BUSINESS_KM) {
+      twins.push(listing);
+      continue;
+    }
+    const own = [listing];
+    sets.push(own);
+    if (phone) lastByPhone.set(phone, own);
+  }
+  return sets.flat();
+}
