@@ -1,22 +1,25 @@
 import type { FakeRun, Json } from '../fake-apify/index.js';
-import { type Call, isPipeline } from './schedule.js';
-import { listJobs, type Scene, send } from './users.js';
+import type { Call } from './schedule.js';
+import { listJobs, QUIET_MS, type Scene, send, untilQuiet } from './users.js';
 
 /** In real time, since on a busy machine a process can take minutes of the fast clock just to start. */
 const PATIENCE_MS = 120_000;
-/** Long enough for a cost to settle and a late fee or start to show. */
-const QUIET_MS = 14_000;
 
 /** A job's last reply, with the rows of all its pages. */
 export type Reading = Json & { items: Json[] };
 
-export interface AuditedJob {
+interface ListedJob {
   id: string;
   call: Call;
+  tool: string;
+  args: Json;
+}
+
+export interface AuditedJob extends ListedJob {
   /** One from each process. */
   readings: Reading[];
-  /** For a pipeline, which does not return every scraped row. */
-  raw?: Reading;
+  /** The Actor's own rows. */
+  raw: Json[];
   /** The runs whose datasets its reply names. */
   runs: FakeRun[];
 }
@@ -50,22 +53,30 @@ async function readAll(scene: Scene, slot: number, call: Call, tool: string, arg
   }
 }
 
-async function auditJob(scene: Scene, call: Call, jobId: string): Promise<AuditedJob | undefined> {
+async function auditJob(scene: Scene, listed: ListedJob): Promise<AuditedJob | undefined> {
+  const { call, id: jobId } = listed;
   const slots = Array.from({ length: scene.schedule.processes }, (_, slot) => slot);
   const readings = await Promise.all(slots.map((slot) => readAll(scene, slot, call, 'get_results', { jobId })));
   // A job that lost the race for its call is withdrawn before it starts anything.
   if (readings.every((reading) => reading.error?.code === 'job_not_found')) return undefined;
   const datasetUrls: string[] = readings[0].datasetUrls ?? [];
   const runs = scene.runs().filter((run) => datasetUrls.some((url) => url.includes(run.dataset.id)));
-  const hasRaw = isPipeline(call) && runs.length > 0;
-  const raw = hasRaw ? await readAll(scene, 0, call, 'get_results', { jobId, raw: true }) : undefined;
-  return { id: jobId, call, readings, raw, runs };
+  const rawArgs = { jobId, raw: true, fields: ['placeId', 'url'] };
+  const raw = call.kind === 'crawl' ? [] : (await readAll(scene, 0, call, 'get_results', rawArgs)).items;
+  return { ...listed, readings, raw, runs };
 }
 
-async function listAll(scene: Scene): Promise<{ call: Call; id: string }[]> {
+async function listAll(scene: Scene): Promise<ListedJob[]> {
   const lists = scene.schedule.calls.map(async (call) => {
     const { items } = await insist(scene, () => listJobs(scene, 0, call));
-    return items.reverse().map(({ jobId }: Json) => ({ call, id: jobId }));
+    return items
+      .reverse()
+      .map(({ jobId, tool, arguments: text }: Json) => ({
+        call,
+        id: jobId,
+        tool,
+        args: text.endsWith('…') ? {} : JSON.parse(text),
+      }));
   });
   return (await Promise.all(lists)).flat();
 }
@@ -89,22 +100,11 @@ export async function audit(scene: Scene): Promise<Audit> {
   }
 }
 
-/** A fee follows its reply. The pings show that a silent process is idle, and not just waiting for a core. */
-async function lastFees({ cluster, journal }: Scene): Promise<void> {
-  const pingAll = () =>
-    Promise.allSettled(cluster.members.map(async ({ ready }) => (await ready).client.request('ping', {}).result));
-  for (let seen = -1; seen !== journal.length; ) {
-    seen = journal.length;
-    await pingAll();
-    await cluster.apify.clock.sleep(QUIET_MS / 2);
-    await pingAll();
-  }
-}
-
-async function readOut(scene: Scene, listed: { call: Call; id: string }[]): Promise<Audit> {
-  const jobs = await Promise.all(listed.map(({ call, id }) => auditJob(scene, call, id)));
-  const pipeline = scene.schedule.calls.find(isPipeline);
+async function readOut(scene: Scene, listed: ListedJob[]): Promise<Audit> {
+  const jobs = await Promise.all(listed.map((job) => auditJob(scene, job)));
+  const pipeline = listed.find(({ args }) => args.project)?.call;
   const project = pipeline && (await readAll(scene, 1, pipeline, 'list_leads', { project: scene.workload.project }));
-  await lastFees(scene);
+  // A fee follows its reply.
+  await untilQuiet(scene);
   return { jobs: jobs.filter((job) => job !== undefined), leads: project?.items ?? [] };
 }

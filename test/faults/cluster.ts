@@ -26,6 +26,7 @@ export class Cluster {
   private readonly slots = new Map<number, Member>();
   private readonly stopping: Promise<unknown>[] = [];
   private started = 0;
+  private clockErrorMs = 0;
 
   private constructor(
     readonly mode: Mode,
@@ -42,7 +43,7 @@ export class Cluster {
   }
 
   member(slot: number): Member {
-    const member = this.slots.get(slot) ?? this.start();
+    const member = this.slots.get(slot) ?? this.start(slot === 0 ? this.clockErrorMs : 0);
     this.slots.set(slot, member);
     return member;
   }
@@ -64,8 +65,26 @@ export class Cluster {
     await Promise.allSettled(this.members.map(({ ready }) => ready));
   }
 
-  /** Puts all earlier spending outside the 24-hour window, so that the same processes can serve another schedule. */
-  async nextDay(): Promise<void> {
+  pingAll(): Promise<unknown> {
+    return Promise.allSettled(this.members.map(async ({ ready }) => (await ready).client.request('ping', {}).result));
+  }
+
+  /** From now on the first process's clock is this far ahead. */
+  async setClockError(ms: number): Promise<void> {
+    const first = this.slots.get(0);
+    if (first && ms !== this.clockErrorMs) await this.stop(first);
+    this.clockErrorMs = ms;
+  }
+
+  /** Stops every process, and lets this much time pass with none. */
+  async stopFor(ms: number, signal?: NodeJS.Signals): Promise<void> {
+    for (const member of this.members) this.stop(member, signal);
+    await this.settled();
+    this.apify.clock.advance({ ms });
+  }
+
+  /** The processes live on. All earlier spending leaves the 24-hour window, so they can serve another schedule. */
+  async twoDaysOn(): Promise<void> {
     await this.settled();
     this.apify.clock.leap(this.members.flatMap(({ server }) => server?.pid ?? []));
     // Sessions expire too.
@@ -79,11 +98,16 @@ export class Cluster {
     await this.apify.close();
   }
 
-  private start(): Member {
+  private start(clockErrorMs: number): Member {
     const { apify, folder } = this;
     const platform = this.mode === 'standby' ? apify.platformRun() : undefined;
     const token = platform?.token ?? apify.addToken();
-    const env = { ...(platform ?? apify).env, APIFY_TOKEN: token, LEADLINE_ALLOW_PRIVATE_HOSTS: '1' };
+    const env = {
+      ...(platform ?? apify).env,
+      ...apify.clock.env(clockErrorMs),
+      APIFY_TOKEN: token,
+      LEADLINE_ALLOW_PRIVATE_HOSTS: '1',
+    };
     const ready = startServer({ folder, env, headers: platform?.headers }).then((server) => {
       member.server = server;
       server.ended().then(({ code, stderr }) => {

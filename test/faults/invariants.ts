@@ -2,13 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { type FakeRun, FEE_USD, type Json } from '../fake-apify/index.js';
 import type { Audit, AuditedJob } from './audit.js';
 import type { Answer } from './journal.js';
-import { isPipeline } from './schedule.js';
 import type { Scene } from './users.js';
-import { emailOf, identityOf } from './workload.js';
+import { belongsTo, emailOf, identityOf } from './workload.js';
 
 /** A reply and the charge that follows it travel on different connections, so either may be seen first. */
 const CROSSING_MS = 3000;
 const ROUNDING_USD = 1e-6;
+const DAY_MS = 86_400_000;
+const LEAD_TOOL = 'google_maps_leads';
 
 type Check = (scene: Scene, audit: Audit) => Iterable<string>;
 
@@ -16,6 +17,8 @@ const sum = (numbers: number[]) => numbers.reduce((total, number) => total + num
 const identities = (rows: Json[]) => rows.map(identityOf).sort();
 const statusOf = (job: AuditedJob): string => job.readings[0].status;
 const rowsOf = (job: AuditedJob): Json[] => job.readings[0].items;
+const jobLimitUsd = ({ schedule }: Scene, { call }: AuditedJob) =>
+  Math.min(schedule.limits.maxJobUsd, call.maxCostUsd ?? Infinity);
 const chargesOf = ({ cluster, journal }: Scene) => cluster.apify.charges.filter(({ at }) => at >= journal.beganAt);
 
 function* sameRows(what: string, actual: string[], expected: string[]): Iterable<string> {
@@ -25,56 +28,73 @@ function* sameRows(what: string, actual: string[], expected: string[]): Iterable
 }
 
 function* everyRowIsReadable(scene: Scene, { jobs, leads }: Audit): Iterable<string> {
+  const billed = new Set(scene.runs().flatMap((run) => identities(run.items)));
+  const readable = new Set(jobs.flatMap(({ raw }) => identities(raw)));
   for (const run of scene.runs()) {
-    if (!run.isFinished) yield `run ${run.id} goes on after every job has ended`;
-    if (!jobs.some((job) => job.runs.includes(run))) yield `no job gives the ${run.items.length} rows of run ${run.id}`;
+    const lost = identities(run.items).filter((row) => !readable.has(row));
+    if (lost.length) yield `no job gives ${lost.length} of the ${run.items.length} rows of run ${run.id}`;
   }
   for (const job of jobs) {
-    const { id, call, readings, raw, runs } = job;
-    const scraped = identities(runs.flatMap((run) => run.items));
+    const { id, call, tool, readings, raw } = job;
+    const rows = identities(rowsOf(job));
     const views = readings.map(({ status, items }) => [status, items]);
     if (views.some((view) => !isDeepStrictEqual(view, views[0]))) yield `processes disagree about job ${id}`;
-    if (call.kind !== 'crawl') yield* sameRows(`job ${id}`, identities(raw?.items ?? rowsOf(job)), scraped);
-    else if (statusOf(job) === 'done') {
-      const expected = scene.workload.sitesOf(call).map((_, site) => emailOf(call, site));
-      const answered = rowsOf(job).map((row) => (row.status === 'unreachable' ? undefined : row.emails?.[0]));
-      // On a fast clock a busy machine can miss a page's deadline, which the row then says.
-      yield* sameRows(
-        `crawl ${id}`,
-        answered.map((email, site) => email ?? expected[site]),
-        expected,
-      );
-    }
+    if (new Set(rows).size < rows.length) yield `job ${id} gives a row twice`;
+    if (call.kind === 'crawl') yield* everySiteIsRead(scene, job);
+    else if (rows.some((row) => !billed.has(row))) yield `job ${id} gives a row that no run has`;
+    else if (tool !== LEAD_TOOL) yield* sameRows(`job ${id}, against its raw rows`, rows, identities(raw));
     for (const { reply } of scene.journal.answers) {
-      if (reply?.jobId !== id || !reply.items?.length || reply.total === readings[0].total || raw) continue;
+      if (reply?.jobId !== id || !reply.items?.length || reply.total === readings[0].total || tool === LEAD_TOOL)
+        continue;
       if (reply.status === 'done' || reply.total > readings[0].total) yield `job ${id} once had ${reply.total} rows`;
     }
   }
-  const pipelines = jobs.filter(({ call }) => isPipeline(call));
-  yield* sameRows('the project, against its jobs', identities(leads), identities(pipelines.flatMap(rowsOf)));
+  const adders = jobs.filter(({ args }) => args.project);
+  yield* sameRows('the project, against its jobs', identities(leads), identities(adders.flatMap(rowsOf)));
   const held = new Set(identities(leads));
-  for (const job of pipelines.filter(({ call }) => call.kind === 'pipeline')) {
-    const wanted = job.runs.flatMap((run) => run.items);
-    if (wanted.some((item) => !held.has(item.placeId))) yield `the project lacks places that job ${job.id} paid for`;
+  for (const job of adders.filter(({ args }) => !args.targetLeads && !args.onlyWithEmail)) {
+    if (statusOf(job) !== 'cancelled' && identities(job.raw).some((row) => !held.has(row))) {
+      yield `the project lacks places that job ${job.id} paid for`;
+    }
   }
 }
 
-function* nothingIsPaidTwice({ schedule, journal }: Scene, { jobs }: Audit): Iterable<string> {
-  for (const { id, runs } of jobs) {
-    const inputs = new Set(runs.map((run) => JSON.stringify(run.input)));
-    if (inputs.size < runs.length) yield `job ${id} started one run twice`;
-    if (jobs.some((other) => other.id < id && other.runs.some((run) => runs.includes(run)))) {
-      yield `job ${id} shares a run with another job`;
-    }
-  }
-  for (const call of schedule.calls) {
-    const superseded = jobs.filter((job) => job.call === call).slice(0, -1);
-    const needless = superseded.filter(
-      (job) => statusOf(job) === 'done' || job.readings[0].error?.code === 'start_unknown',
+function* everySiteIsRead({ workload }: Scene, job: AuditedJob): Iterable<string> {
+  if (statusOf(job) !== 'done') return;
+  const expected = workload.sitesOf(job.call).map((_, site) => emailOf(job.call, site));
+  // On a fast clock a busy machine can miss a page's deadline, which the row then says.
+  const answered = rowsOf(job).map((row, site) => (row.status === 'unreachable' ? expected[site] : row.emails?.[0]));
+  yield* sameRows(`crawl ${job.id}`, answered, expected);
+}
+
+/** From the fake's bills alone. Each call with `fresh` may buy a row once more. */
+function* noRowIsBilledTwice({ runs, journal, schedule }: Scene): Iterable<string> {
+  for (const run of runs()) {
+    const reuseMs = run.actor.name.includes('google-places') ? 3 * DAY_MS : 15 * 60_000;
+    const earlier = runs()
+      .slice(0, runs().indexOf(run))
+      .filter(({ endsAt }) => run.startedAt < endsAt + reuseMs);
+    const isShared = JSON.stringify(run.input).includes(`shops${schedule.seed}`);
+    const asked = journal.freshCalls.filter(
+      ({ call, at }) => at <= run.startedAt && (isShared || belongsTo(call, run)),
     );
-    const freshCalls = journal.freshCalls.filter((each) => each === call).length;
-    if (needless.length > freshCalls) yield `call ${call.word} was run again unasked after job ${needless[0]?.id}`;
+    const bills = earlier.map(({ items }) => new Set(identities(items)));
+    const again = identities(run.items).filter((row) => bills.filter((bill) => bill.has(row)).length > asked.length);
+    if (again.length) yield `run ${run.id} billed ${again.length} rows again, unasked`;
   }
+}
+
+/** From the fake's bills alone, against the lowest worst case that each job ever showed. A bill does not name its job. */
+function* billsAreAsShown(scene: Scene, { jobs }: Audit): Iterable<string> {
+  const shownUsd = (job: AuditedJob): number => {
+    const replies = scene.journal.answers.flatMap(({ reply }) =>
+      reply?.jobId === job.id && reply.cost ? [reply] : [],
+    );
+    const figures = replies.flatMap(({ status, cost }) => cost.maxUsd ?? (status === 'running' ? cost.scraperUsd : []));
+    return Math.min(jobLimitUsd(scene, job), ...figures);
+  };
+  const [billedUsd, mostUsd] = [sum(scene.runs().map(({ costUsd }) => costUsd)), sum(jobs.map(shownUsd))];
+  if (billedUsd > mostUsd + ROUNDING_USD) yield `$${billedUsd} was billed to jobs that showed at most $${mostUsd}`;
 }
 
 /** A charge does not name its job, so each must be paired with a different job that its run had delivered by then. */
@@ -95,15 +115,15 @@ function* feesAreEarned(scene: Scene, { jobs }: Audit): Iterable<string> {
   else if (!canPair(candidates)) yield `${fees.length} fees were charged for fewer delivered jobs`;
 }
 
-/** The most that these runs could have cost at any one moment: the caps of those going, and the bills of the rest. */
+/** The most that these runs could have cost in any one day: the caps of those going, and the bills of the rest. */
 function exposureUsd(runs: FakeRun[], fees: { at: number }[] = []): number {
   const at = (time: number) =>
     sum(
       runs
-        .filter((run) => run.startedAt <= time)
+        .filter((run) => run.startedAt <= time && run.startedAt > time - DAY_MS)
         .map((run) => (run.endsAt > time ? run.options.maxTotalChargeUsd || Infinity : run.costUsd)),
     ) +
-    fees.filter((fee) => fee.at <= time).length * FEE_USD;
+    fees.filter((fee) => fee.at <= time && fee.at > time - DAY_MS).length * FEE_USD;
   return Math.max(0, ...runs.map((run) => at(run.startedAt)), ...fees.map((fee) => at(fee.at)));
 }
 
@@ -112,10 +132,11 @@ function* spendIsWithinLimits(scene: Scene, { jobs }: Audit): Iterable<string> {
   const dayUsd = exposureUsd(scene.runs(), chargesOf(scene));
   if (dayUsd > limits.maxDayUsd + ROUNDING_USD)
     yield `$${dayUsd} was at stake with a day limit of $${limits.maxDayUsd}`;
-  for (const { id, call, runs } of jobs.filter((job) => job.runs.length)) {
-    const jobUsd = exposureUsd(runs) + (mode === 'standby' ? FEE_USD : 0);
-    const limitUsd = Math.min(limits.maxJobUsd, call.maxCostUsd ?? Infinity);
-    if (jobUsd > limitUsd + ROUNDING_USD) yield `job ${id} had $${jobUsd} at stake with a limit of $${limitUsd}`;
+  for (const job of jobs) {
+    const own = job.runs.filter((run) => !jobs.some((other) => other !== job && other.runs.includes(run)));
+    const jobUsd = own.length && exposureUsd(own) + (mode === 'standby' ? FEE_USD : 0);
+    const limitUsd = jobLimitUsd(scene, job);
+    if (jobUsd > limitUsd + ROUNDING_USD) yield `job ${job.id} had $${jobUsd} at stake with a limit of $${limitUsd}`;
   }
 }
 
@@ -133,7 +154,8 @@ function* nothingBreaks({ cluster, journal }: Scene): Iterable<string> {
 
 const CHECKS: Record<string, Check> = {
   rows: everyRowIsReadable,
-  starts: nothingIsPaidTwice,
+  twice: noRowIsBilledTwice,
+  shown: billsAreAsShown,
   fees: feesAreEarned,
   budget: spendIsWithinLimits,
   errors: nothingBreaks,

@@ -17,7 +17,7 @@ export class Journal {
   readonly answers: Answer[] = [];
   readonly kills: (Pick<Kill, 'when' | 'signal'> & { step: Step })[] = [];
   /** One entry for each request sent with `fresh`. */
-  readonly freshCalls: Call[] = [];
+  readonly freshCalls: { call: Call; at: number }[] = [];
   readonly lostReplies: string[] = [];
   readonly beganAt: number;
   faults = 0;

@@ -4,10 +4,10 @@ import { violationsOf } from './invariants.js';
 import { Journal } from './journal.js';
 import { type Mode, type Schedule, scheduleOf } from './schedule.js';
 import { Storm } from './storm.js';
-import { actOut, type Scene } from './users.js';
+import { actOut, type Scene, visit } from './users.js';
 import { Workload } from './workload.js';
 
-/** At two days each, enough for the first schedules' jobs to expire and be swept during later storms. */
+/** At two days or more each, enough for the first schedules' jobs to expire and be swept during later storms. */
 const SCHEDULES_PER_ACCOUNT = 25;
 
 export interface Result {
@@ -22,8 +22,10 @@ export interface Result {
 
 async function play(schedule: Schedule, cluster: Cluster): Promise<Result> {
   const { apify } = cluster;
+  await cluster.setClockError(schedule.clockErrorMs);
   await Promise.all(Array.from({ length: schedule.processes }, (_, slot) => cluster.member(slot).ready));
-  await cluster.nextDay();
+  await cluster.twoDaysOn();
+  apify.settings.refuseAborts = schedule.refusesAborts;
   apify.settings.maxConcurrentRuns = schedule.runSlots + (cluster.mode === 'standby' ? cluster.members.length : 0);
   const before = { runs: apify.runs.length, fees: apify.charges.length };
   const journal = new Journal(apify.clock);
@@ -33,6 +35,7 @@ async function play(schedule: Schedule, cluster: Cluster): Promise<Result> {
   await workload.setUp(cluster, (line) => storm.onSiteRequest(line));
   await Promise.all(schedule.asks.map((ask) => actOut(scene, ask)));
   await storm.calm();
+  for (const each of schedule.visits) await visit(scene, each);
   const verdict = await audit(scene).then(
     (found) => ({
       violations: violationsOf(scene, found),

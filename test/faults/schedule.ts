@@ -5,7 +5,10 @@ import { STEPS, type Step } from './steps.js';
 export type Mode = 'standby' | 'local';
 export type CallKind = 'places' | 'several runs' | 'crawl' | 'pipeline' | 'pipeline with a target';
 
-/** One distinct tool call. `word` is in its arguments, its runs' inputs and its sites' pages, and nowhere else. */
+/** How a user changes a call when they ask again. Where one does not apply, the call stays as it is. */
+export type Variation = 'same' | 'filtered' | 'no project' | 'larger' | 'smaller' | 'other tool';
+
+/** One thing that a user wants. `word` is in its arguments, its runs' inputs and its sites' pages, and nowhere else. */
 export interface Call {
   word: string;
   kind: CallKind;
@@ -20,6 +23,7 @@ export interface Call {
 export interface Ask {
   at: number;
   call: number;
+  variation: Variation;
   process: number;
   waitSecs: number;
   json: boolean;
@@ -28,6 +32,15 @@ export interface Ask {
   retries: number;
   giveUp?: { afterMs: number; by: 'cancelling' | 'disconnecting' };
   cancelJobAfterMs?: number;
+}
+
+/** The user comes back once the faults are over. */
+export interface Visit {
+  /** A week is long enough for Apify to drop its datasets. */
+  after: 'a moment' | '20 minutes' | 'two days' | 'a week';
+  ask: Ask;
+  /** Every process is stopped this long after the call, and none runs until the next visit. */
+  quit?: { afterMs: number; signal: 'SIGKILL' | 'SIGTERM' };
 }
 
 /** Stops the process that makes the `nth` request of this step, counted over all processes. */
@@ -49,7 +62,11 @@ export interface Schedule {
   runSlots: number;
   calls: Call[];
   asks: Ask[];
+  visits: Visit[];
   kills: Kill[];
+  refusesAborts: boolean;
+  /** How far ahead of Apify's the first process's clock is. */
+  clockErrorMs: number;
   /** The share of all requests, and of run starts and charges, that fail or are slow. */
   faultRate: number;
   paidFaultRate: number;
@@ -108,6 +125,7 @@ function askOf(random: Random, call: number, processes: number): Ask {
   return {
     at: random.pick([0, 0, 0, 200, 2000, 6000, 15_000]),
     call,
+    variation: random.chance(0.5) ? 'same' : random.pick(['filtered', 'no project', 'larger', 'smaller', 'other tool']),
     process: random.between(0, processes - 1),
     waitSecs: random.pick([0, 3, 20]),
     json: random.chance(0.3),
@@ -115,6 +133,16 @@ function askOf(random: Random, call: number, processes: number): Ask {
     retries: random.between(0, 2),
     giveUp: random.chance(0.25) ? { afterMs: afterMs(), by: random.pick(['cancelling', 'disconnecting']) } : undefined,
     cancelJobAfterMs: random.chance(0.08) ? afterMs() : undefined,
+  };
+}
+
+function visitOf(random: Random, calls: number, processes: number): Visit {
+  const ask = askOf(random, random.between(0, calls - 1), processes);
+  const quit = { afterMs: random.pick([500, 1500, 4000]), signal: random.pick(['SIGKILL', 'SIGTERM']) };
+  return {
+    after: random.pick(['a moment', 'a moment', 'a moment', '20 minutes', 'two days', 'a week']),
+    ask: { ...ask, at: 0, giveUp: undefined },
+    quit: random.chance(0.3) ? quit : undefined,
   };
 }
 
@@ -147,6 +175,9 @@ export function scheduleOf(seed: number): Schedule {
     asks: calls.flatMap((_, call) =>
       Array.from({ length: random.between(1, 3) }, () => askOf(random, call, processes)),
     ),
+    visits: Array.from({ length: random.pick([0, 0, 1, 1, 2, 3]) }, () => visitOf(random, calls.length, processes)),
+    refusesAborts: random.chance(0.12),
+    clockErrorMs: random.chance(0.1) ? random.pick([300_000, -300_000, 2 * 86_400_000]) : 0,
     kills: Array.from({ length: random.pick([0, 1, 1, 1, 2]) }, () => killOf(random, mode, calls)),
     faultRate: random.pick([0, 0, 0.03, 0.15]),
     paidFaultRate: random.pick([0, 0, 0.5]),

@@ -50,7 +50,7 @@ export class Storm {
     if (kill) await Promise.all(this.cluster.members.map((member) => this.stop(member, kill, line)));
   }
 
-  /** Ends the faults, once every delayed request has taken effect. Kills still wait for their step. */
+  /** Ends the faults, once every delayed request has taken effect. Kills go on only where no visit follows. */
   async calm(): Promise<void> {
     this.isOver = true;
     await Promise.all(this.pending);
@@ -99,6 +99,7 @@ export class Storm {
   }
 
   private killAt(line: string): Kill | undefined {
+    if (this.isOver && this.schedule.visits.length) return undefined;
     const steps = [stepOf(line), 'any'];
     for (const step of steps) this.seen.set(step, (this.seen.get(step) ?? 0) + 1);
     return this.schedule.kills.find(({ step, nth }) => steps.includes(step) && this.seen.get(step) === nth);

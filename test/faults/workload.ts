@@ -1,7 +1,7 @@
 import type { FakeRun, Json } from '../fake-apify/index.js';
 import { type Site, siteFarm } from '../support/sites.js';
 import type { Cluster } from './cluster.js';
-import { type Call, crawls, type Schedule } from './schedule.js';
+import { type Call, crawls, type Schedule, type Variation } from './schedule.js';
 
 const ACTORS = ['compass/crawler-google-places', 'misceres/indeed-scraper'];
 
@@ -50,25 +50,33 @@ export class Workload {
     return this.sites.get(call)?.map(({ url }) => url) ?? [];
   }
 
-  /** Pipelines of one schedule share a project and the query "shops", so that their additions contend. */
+  /** Pipelines of one schedule share a project and a query, so that their purchases and additions contend. */
   get project(): string {
     return `project-${this.schedule.seed}`;
   }
 
-  toolCall(call: Call): { name: string; args: Json } {
-    const { word, size, maxCostUsd } = call;
-    const { project } = this;
-    const searches = ['nurse', 'cook', 'driver'].map((job) => `${word} ${job}`);
+  toolCall(call: Call, variation: Variation): { name: string; args: Json } {
+    const { word, maxCostUsd } = call;
+    const size = Math.ceil(call.size * ({ larger: 1.5, smaller: 0.5 }[variation] ?? 1));
+    const leads = {
+      project: variation === 'no project' ? undefined : this.project,
+      onlyWithEmail: variation === 'filtered',
+    };
+    const kind = (variation === 'other tool' && { places: 'pipeline', pipeline: 'places' }[call.kind]) || call.kind;
+    const jobs = ['nurse', 'cook', 'driver'].slice(variation === 'filtered' ? 1 : 0).map((job) => `${word} ${job}`);
     const [name, args] = {
       places: ['google_maps_search', { searchQueries: [word], maxResultsPerQuery: size }],
-      'several runs': ['indeed_jobs', { searchQueries: searches, maxResultsPerQuery: size * 5 }],
+      'several runs': ['indeed_jobs', { searchQueries: jobs, maxResultsPerQuery: size * 5 }],
       crawl: ['website_contacts', { domains: this.sitesOf(call).map((url) => `${url}/?${word}`), engine: 'builtin' }],
-      pipeline: ['google_maps_leads', { searchQueries: [word, 'shops'], maxResults: size, project }],
+      pipeline: [
+        'google_maps_leads',
+        { searchQueries: [word, `shops${this.schedule.seed}`], maxResults: size, ...leads },
+      ],
       'pipeline with a target': [
         'google_maps_leads',
-        { searchQueries: [word], locations: ['Austin', 'Leeds'], targetLeads: size, project },
+        { searchQueries: [word], locations: ['Austin', 'Leeds'], targetLeads: size, ...leads },
       ],
-    }[call.kind] as [string, Json];
+    }[kind] as [string, Json];
     return { name, args: { ...args, maxCostUsd } };
   }
 

@@ -43,9 +43,10 @@ export class TestClock {
     for (const pid of pids) process.kill(pid, 'SIGUSR2');
   }
 
-  /** The variables that put a Node process on this clock; none while it is the real one. */
-  env(): Record<string, string> {
-    const { speed, networkSpeed, origin, shiftMs } = this;
+  /** The variables that put a Node process on this clock, or `aheadMs` ahead of it; none while it is the real one. */
+  env(aheadMs = 0): Record<string, string> {
+    const { speed, networkSpeed, origin } = this;
+    const shiftMs = this.shiftMs + aheadMs;
     if (speed === 1 && networkSpeed === 1 && shiftMs === 0) return {};
     return {
       NODE_OPTIONS: `--import=${PRELOAD}`,
