@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { FORMATS } from '../../src/leads/files/formats.js';
+import { FORMATS } from '../../src/leads/export/formats.js';
 import { type Case, expectAtLeast, toolCase } from './case.js';
 import type { World } from './world.js';
 

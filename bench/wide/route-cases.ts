@@ -1,4 +1,4 @@
-import { FORMATS } from '../../src/leads/files/formats.js';
+import { FORMATS } from '../../src/leads/export/formats.js';
 import { calls, says } from '../../test/rest/scripted-model.js';
 import { type Case, expectAtLeast } from './case.js';
 import { QUERIES } from './data-cases.js';

@@ -1,6 +1,6 @@
 import { Router } from 'express';
-import { CONTENT_TYPES } from '../leads/files/formats.js';
-import { DOWNLOADS_PATH, readExportKey } from '../leads/files/stored-exports.js';
+import { CONTENT_TYPES } from '../leads/export/formats.js';
+import { DOWNLOADS_PATH, readExportKey } from '../leads/export/stored-exports.js';
 import type { Deployment } from './deployment.js';
 import { HttpError } from './errors.js';
 

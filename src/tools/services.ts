@@ -4,7 +4,7 @@ import type { FeeMeter } from '../apify/fee-meter.js';
 import { LeadlineError } from '../base/errors.js';
 import { once } from '../base/once.js';
 import { JobEngine } from '../jobs/engine.js';
-import { sweepExports } from '../leads/files/stored-exports.js';
+import { sweepExports } from '../leads/export/stored-exports.js';
 import { RECORD_PREFIX } from '../leads/storage/records.js';
 import { sweepPastPlans } from '../pipelines/pages/past-plans.js';
 import type { Store } from '../store/store.js';

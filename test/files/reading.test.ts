@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
-import { meaningOf } from '../../src/leads/files/headers.js';
-import { readLeads } from '../../src/leads/files/read-leads.js';
+import { meaningOf } from '../../src/leads/import/headers.js';
+import { readLeads } from '../../src/leads/import/read-leads.js';
 import { leadRow } from '../../src/leads/lead.js';
 
 const sample = (name: string) => readFileSync(new URL(`samples/${name}.csv`, import.meta.url));

@@ -1,6 +1,6 @@
 import { zipSync } from 'fflate';
 import { expect, it } from 'vitest';
-import { readLeads } from '../../src/leads/files/read-leads.js';
+import { readLeads } from '../../src/leads/import/read-leads.js';
 import { workbook } from './workbook.js';
 
 const LEADS = [

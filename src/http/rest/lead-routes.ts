@@ -1,8 +1,8 @@
 import express from 'express';
 import { z } from 'zod';
-import { CONTENT_TYPES, FORMATS } from '../../leads/files/formats.js';
-import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from '../../leads/files/limits.js';
-import { fileNameFor } from '../../leads/files/stored-exports.js';
+import { CONTENT_TYPES, FORMATS } from '../../leads/export/formats.js';
+import { fileNameFor } from '../../leads/export/stored-exports.js';
+import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from '../../leads/import/limits.js';
 import { bodyReader } from '../body.js';
 import { validated } from './request.js';
 import type { Route, RouteCall } from './route.js';
@@ -42,7 +42,7 @@ export const exportRoute: Route = {
   async handle({ req, res, services }) {
     const { projectId } = validated(projectParams, req.params);
     const { format } = validated(exportQuery, req.query);
-    const { streamProject } = await import('../../leads/files/export.js');
+    const { streamProject } = await import('../../leads/export/export.js');
     const project = await (await services.projects()).open(projectId);
     if (format !== 'json') res.attachment(fileNameFor(project.summary.name, format));
     await streamProject(project, format, res.type(CONTENT_TYPES[format]));
@@ -70,7 +70,7 @@ export const importRoute: Route = {
     const { projectId } = validated(projectParams, req.params);
     const options = validated(importQuery, req.query);
     const bytes = await uploadedFile(call);
-    const { importFile } = await import('../../leads/files/import.js');
+    const { importFile } = await import('../../leads/import/import.js');
     res.json(await importFile(await services.projects(), projectId, bytes, options));
   },
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FORMATS } from '../../leads/files/formats.js';
+import { FORMATS } from '../../leads/export/formats.js';
 import { nameArgument } from '../../leads/project-name.js';
 import { filterArguments } from '../../rows/filter.js';
 import { defineTool } from '../tool.js';

@@ -1,10 +1,10 @@
 import { createWriteStream } from 'node:fs';
 import { LeadlineError } from '../../base/errors.js';
 import { nextCall, type Reply } from '../../base/reply.js';
-import { type Export, projectExport, rowsExport, writeExport } from '../../leads/files/export.js';
-import { CONTENT_TYPES, type ExportFormat } from '../../leads/files/formats.js';
-import { withTemporaryFile } from '../../leads/files/spool.js';
-import { DOWNLOADS_PATH, EXPORT_KEPT_MS, newExportKey } from '../../leads/files/stored-exports.js';
+import { type Export, projectExport, rowsExport, writeExport } from '../../leads/export/export.js';
+import { CONTENT_TYPES, type ExportFormat } from '../../leads/export/formats.js';
+import { withTemporaryFile } from '../../leads/export/spool.js';
+import { DOWNLOADS_PATH, EXPORT_KEPT_MS, newExportKey } from '../../leads/export/stored-exports.js';
 import { compileFilter, type FilterArguments, type RowFilter } from '../../rows/filter.js';
 import { fitNotes } from '../../rows/page.js';
 import type { FileLocation } from '../../store/store.js';

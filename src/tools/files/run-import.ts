@@ -1,6 +1,6 @@
 import { nextCall, type Reply } from '../../base/reply.js';
-import { importFile, suppressFile } from '../../leads/files/import.js';
-import { rowRanges } from '../../leads/files/row-ranges.js';
+import { importFile, suppressFile } from '../../leads/import/import.js';
+import { rowRanges } from '../../leads/import/row-ranges.js';
 import { fitNotes } from '../../rows/page.js';
 import type { Caller, ToolContext } from '../tool.js';
 import { readPath, readUrl } from './sources.js';

@@ -5,8 +5,8 @@ import { fileURLToPath } from 'node:url';
 import { LeadlineError } from '../../base/errors.js';
 import { readAddress } from '../../crawler/address.js';
 import type { Crawler } from '../../crawler/crawler.js';
-import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from '../../leads/files/limits.js';
-import { googleSheetExport, sharedFileUrl } from '../../leads/files/shared-links.js';
+import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from '../../leads/import/limits.js';
+import { googleSheetExport, sharedFileUrl } from '../../leads/import/shared-links.js';
 import type { Caller } from '../tool.js';
 
 const PRIVATE_SHEET =

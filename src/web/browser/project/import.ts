@@ -1,5 +1,5 @@
 import { messageOf } from '../../../base/errors.js';
-import { MAX_IMPORT_BYTES, tooManyBytes } from '../../../leads/files/limits.js';
+import { MAX_IMPORT_BYTES, tooManyBytes } from '../../../leads/import/limits.js';
 import { type Child, fill, h, icon, list, notice } from '../dom.js';
 import { counted } from '../words.js';
 import { type ImportReport, upload } from './server.js';

@@ -1,7 +1,7 @@
 import { isObject } from '../../base/json.js';
 import type { Row } from '../../base/reply.js';
+import { readCount, readRating } from '../import/values.js';
 import type { Business, NewLead } from '../lead.js';
-import { readCount, readRating } from './values.js';
 
 export type Cell = string | number;
 

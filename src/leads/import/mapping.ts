@@ -1,5 +1,5 @@
+import { NETWORKS, ownColumns } from '../export/own-columns.js';
 import { type Meaning, meaningOf, type Role } from './headers.js';
-import { NETWORKS, ownColumns } from './own-columns.js';
 import { isBlank } from './tab.js';
 import type { Table } from './table.js';
 import { bare, isPlaceholder, kindOf, readCount, readRating } from './values.js';

@@ -1,4 +1,4 @@
-import { withPlainLineEnds } from './tab.js';
+import { withPlainLineEnds } from '../import/tab.js';
 
 export const MAX_CELL_CHARACTERS = 32_767;
 /** Ends the header of a column that holds the rest of values too long for one cell. */

@@ -1,7 +1,7 @@
+import { unescapeCellText } from '../export/xlsx-text.js';
 import { MAX_IMPORT_COLUMNS, overLimit, tooManyColumns } from './limits.js';
 import { addRow, type TextRow } from './tab.js';
 import { damaged, type XlsxArchive } from './xlsx-archive.js';
-import { unescapeCellText } from './xlsx-text.js';
 
 // Cells can share one string, or lie far to the right, so a small sheet can stand for a huge table.
 const MAX_CHARACTERS = 60_000_000;

@@ -1,15 +1,15 @@
 import { mapInTurns } from '../../base/in-turns.js';
+import { readOwnCells } from '../export/own-columns.js';
+import { unguarded } from '../export/write-csv.js';
+import { CONTINUED } from '../export/xlsx-text.js';
 import type { NewLead, Sheet } from '../lead.js';
 import { chooseTab } from './choose-tab.js';
 import { fieldOfRole, fieldReader } from './fields.js';
 import type { Role } from './headers.js';
 import type { Mapping } from './mapping.js';
-import { readOwnCells } from './own-columns.js';
 import { readFile } from './read-file.js';
 import { rowRanges } from './row-ranges.js';
 import type { Skipped } from './table.js';
-import { unguarded } from './write-csv.js';
-import { CONTINUED } from './xlsx-text.js';
 
 /** Their cells are only part of a field, or may lose to another column, so they are shown under `extra` as well. */
 const ALSO_EXTRA: Role[] = ['firstName', 'lastName', 'city', 'region', 'postcode', 'country'];

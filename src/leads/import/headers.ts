@@ -1,4 +1,4 @@
-import { LAST_COLUMN, NETWORKS, ownColumns } from './own-columns.js';
+import { LAST_COLUMN, NETWORKS, ownColumns } from '../export/own-columns.js';
 import { kindOf } from './values.js';
 
 /** Each role's usual headers as single words, the best first. */
