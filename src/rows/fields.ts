@@ -37,6 +37,8 @@ const LEAD_FIELDS = [
   ...NETWORKS,
   'email',
 ];
+/** A cell that is no address, such as "ask reception" under Email, does not make `email present` true. */
+const CONTACT_COLUMNS = new Set(['email', 'phone', 'website', ...NETWORKS]);
 const LIST_OF_COLUMN = new Map([...SPREAD_LISTS].map(([list, column]) => [column.toLowerCase(), list]));
 
 export function knownFields({ rowKind, columns = [] }: RowShape): string[] {
@@ -49,7 +51,10 @@ export function fieldsIn(row: RowWithCells): string[] {
   );
 }
 
-/** Reads a field by its name in any letter case, by a dotted path, or by any header that an export gives it. */
+/**
+ * Reads a field by its name in any letter case, by a dotted path, or by any header that an export gives it. A header of
+ * the user's own, spelt exactly, comes before a field that differs from it in case.
+ */
 export function fieldReader(field: string): (row: RowWithCells) => unknown {
   const name = field.trim().toLowerCase();
   const ownName = name.startsWith(OWN_PREFIX.toLowerCase()) ? name.slice(OWN_PREFIX.length) : name;
@@ -61,11 +66,16 @@ export function fieldReader(field: string): (row: RowWithCells) => unknown {
     if (Array.isArray(values)) return place ? values[Number(place) - 1] : values;
     return valueAt(row.socials, ownName) ?? (ownName === name ? undefined : valueAt(row, ownName));
   };
-  return (row) =>
-    (Object.hasOwn(row, field) ? row[field] : valueAt(row, name)) ??
-    valueAt(row.extra, name) ??
-    asExported(row) ??
-    valueAt(row[FILE_CELLS]?.(), name);
+  const isContact = CONTACT_COLUMNS.has(name);
+  const headers = isContact && field === name ? () => [] : (row: RowWithCells) => [row.extra, row[FILE_CELLS]?.()];
+  return (row) => {
+    if (Object.hasOwn(row, field)) return row[field];
+    const [extra, cells] = headers(row);
+    for (const columns of [extra, cells]) if (isObject(columns) && Object.hasOwn(columns, field)) return columns[field];
+    return (
+      valueAt(row, name) ?? asExported(row) ?? (isContact ? undefined : (valueAt(extra, name) ?? valueAt(cells, name)))
+    );
+  };
 }
 
 /** Every value that a person sees in a row. */

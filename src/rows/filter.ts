@@ -15,7 +15,7 @@ export const filterArguments = {
     .optional()
     .describe('e.g. "rating<4", "name contains dental", "website missing", "emails present"'),
   match: z.enum(['all', 'any']).optional(),
-  sort: z.string().max(200).optional().describe('e.g. "-rating"'),
+  sort: z.string().max(500).optional().describe('e.g. "-rating"'),
 };
 
 export type FilterArguments = z.output<z.ZodObject<typeof filterArguments>>;

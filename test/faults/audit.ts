@@ -69,14 +69,12 @@ async function auditJob(scene: Scene, listed: ListedJob): Promise<AuditedJob | u
 async function listAll(scene: Scene): Promise<ListedJob[]> {
   const lists = scene.schedule.calls.map(async (call) => {
     const { items } = await insist(scene, () => listJobs(scene, 0, call));
-    return items
-      .reverse()
-      .map(({ jobId, tool, arguments: text }: Json) => ({
-        call,
-        id: jobId,
-        tool,
-        args: text.endsWith('…') ? {} : JSON.parse(text),
-      }));
+    return items.reverse().map(({ jobId, tool, arguments: text }: Json) => ({
+      call,
+      id: jobId,
+      tool,
+      args: text.endsWith('…') ? {} : JSON.parse(text),
+    }));
   });
   return (await Promise.all(lists)).flat();
 }

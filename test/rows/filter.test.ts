@@ -30,7 +30,14 @@ const LEADS = [
     latitude: 30.2027,
     [FILE_CELLS]: () => ({ Firma: 'Eiche' }),
   },
-  { name: 'B', firstSeen: '2027-01-02', closed: 'permanently', phone: '+49301234567', extra: { Owner: 'O’Brien' } },
+  {
+    name: 'B',
+    firstSeen: '2027-01-02',
+    closed: 'permanently',
+    phone: '+49301234567',
+    source: 'import',
+    extra: { Owner: 'O’Brien', Email: 'ask reception', Source: 'Fair' },
+  },
   { name: 'C', firstSeen: '2027-01-02', price: 179.99, extra: { Note: 'call (512) 555-0199 in 2027', 'A>B': 'x' } },
 ];
 
@@ -39,6 +46,9 @@ describe('conditions', () => {
     ['status!=contacted', 'BC'],
     ['closed!=permanently', 'AC'],
     ['email present', 'A'],
+    ['Email contains reception', 'B'],
+    ['Source=fair', 'B'],
+    ['source=import', 'B'],
     ['email=B@oak.example', 'A'],
     ['email 2=a@oak.example', ''],
     ['Leadline email 2=b@oak.example', 'A'],
