@@ -11,7 +11,6 @@ import { Sessions } from './sessions.js';
 import { readUrlOptions, refuseUnknownOptions } from './url-options.js';
 
 const FIRST_STATELESS_REVISION = '2026-07-28';
-const BOTH = 'application/json, text/event-stream';
 
 const readJson = bodyReader(express.json, MAX_REQUEST_MB * 2 ** 20);
 const statelessAdapter = once(() => import('../mcp/adapters/stateless-http.js'));
@@ -43,7 +42,7 @@ export function mcpRoute({ config, services }: Deployment): RequestHandler {
       return;
     }
 
-    const json = negotiateJson(req);
+    const json = takesOnlyJson(req);
     const connection: Connection = {
       services,
       terms: callTermsOf(req, config, options, json),
@@ -79,18 +78,12 @@ async function readBody(req: Request, res: Response): Promise<void> {
   }
 }
 
-/** Says whether the client gets plain JSON, and rewrites Accept so that no SDK transport refuses the request. */
-function negotiateJson(req: Request): boolean {
-  const { accept = '' } = req.headers;
-  if (accept === BOTH) return false;
+/** A client gets plain JSON only if it names that and no stream. */
+function takesOnlyJson({ headers: { accept = '' } }: Request): boolean {
   const named = accept
     .toLowerCase()
     .split(',')
     .filter((range) => !/;\s*q=0(\.0*)?\s*$/.test(range))
     .map((range) => range.split(';')[0]?.trim());
-  req.headers.accept = BOTH;
-  // The SDK's transport builds its own request from rawHeaders.
-  const others = req.rawHeaders.filter((_, index, raw) => raw[index - (index % 2)]?.toLowerCase() !== 'accept');
-  req.rawHeaders = [...others, 'Accept', BOTH];
   return named.includes('application/json') && !named.includes('text/event-stream');
 }

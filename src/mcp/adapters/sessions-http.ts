@@ -1,16 +1,12 @@
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { CancelledNotificationSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { isObject } from '../../base/json.js';
 import type { CallInFlight, Connection, HttpPost, Session } from '../connection.js';
-import { KEEPALIVE_MS } from '../keepalive.js';
+import { PostTransport } from './post-transport.js';
 import { createSessionServer } from './session-server.js';
 
 /** Serves one POST of a 2025 revision on a transport of its own. */
-export async function serveSessionPost(
-  { req, res, body, json }: HttpPost,
-  connection: Connection,
-  session: Session,
-): Promise<void> {
+export async function serveSessionPost(post: HttpPost, connection: Connection, session: Session): Promise<void> {
+  const { res, body } = post;
   // A third of every handshake, and nothing here waits for it.
   if (isObject(body) && body.method === 'notifications/initialized' && !('id' in body)) {
     res.writeHead(202).end();
@@ -25,9 +21,7 @@ export async function serveSessionPost(
       cancel(silently) {
         waiting.abort();
         // The other calls of a batch still need the response.
-        if (!silently || Array.isArray(body)) return;
-        void server.close();
-        if (json && !res.headersSent) res.writeHead(202).end();
+        if (silently && !Array.isArray(body)) void server.close();
       },
     };
     calls.push(call);
@@ -51,7 +45,5 @@ export async function serveSessionPost(
     void server.close();
   });
   if (res.closed) return;
-  const transport = new StreamableHTTPServerTransport({ enableJsonResponse: json, keepAliveMs: KEEPALIVE_MS });
-  await server.connect(transport);
-  await transport.handleRequest(req, res, body);
+  await server.connect(new PostTransport(post));
 }

@@ -51,6 +51,8 @@ function createStatelessServer({ body, res }: HttpPost, connection: Connection):
 /** Serves one POST of the 2026-07-28 revision, in which a client cancels by closing the response. */
 export async function serveStatelessPost(post: HttpPost, connection: Connection): Promise<void> {
   const { req, res, body, json } = post;
+  // The SDK refuses a client that does not name both.
+  req.headers.accept = 'application/json, text/event-stream';
   const handler = createMcpHandler(() => createStatelessServer(post, connection), {
     legacy: 'reject',
     responseMode: json ? 'json' : 'sse',
