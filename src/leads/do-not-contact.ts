@@ -1,18 +1,24 @@
-import { blockProbeKeys } from './identity.js';
-import type { Business, NewLead } from './lead.js';
+import { blockedKeys, blockProbeKeys } from './identity.js';
+import { type Business, businessOf, type NewLead } from './lead.js';
+import type { ListRules } from './storage/draft.js';
 import type { KeyIndex } from './storage/key-index.js';
+import { hashKey } from './storage/key-table.js';
+
+export const ENTRY_RULES: ListRules = {
+  filingOf: ({ found = {} }) => ({ idKinds: 0, spot: 0, hashes: blockedKeys(found).map(hashKey) }),
+  count: () => undefined,
+};
 
 /** The owner's do-not-contact list, as it stood when it was read. */
 export class DoNotContact {
-  constructor(private readonly index: KeyIndex | undefined) {}
+  constructor(
+    private readonly index: KeyIndex | undefined,
+    /** Changes whenever the list does. */
+    readonly version: string,
+  ) {}
 
   get isEmpty(): boolean {
     return !this.index;
-  }
-
-  /** Changes whenever the list does. */
-  get version(): string {
-    return this.index?.version ?? '';
   }
 
   /** Whether its site, or any of its addresses or phones, is listed. */
@@ -23,30 +29,48 @@ export class DoNotContact {
 
   /** Undefined when its site, its phone or all of its addresses are listed; a copy when only some values are. */
   screenBusiness(business: Business): Business | undefined {
-    if (!this.blocks(business)) return business;
+    if (!this.touches(business)) return business;
     const shown = this.withoutListed(business);
     const isListed = this.blocks({ website: business.website, phone: business.phone });
     return isListed || (business.emails?.length && !shown.emails) ? undefined : shown;
   }
 
-  /** The user's own cells are never altered, so a row with a listed value in them is withheld whole. */
+  /**
+   * The user's own values are never altered, so a lead with a listed one is withheld whole. A listed value that an
+   * edit has replaced still counts, lest an edit bring back someone who opted out.
+   */
   screenLead<T extends NewLead>(lead: T): T | undefined {
-    const { imported, found } = lead;
+    if (!this.index) return lead;
+    const { imported, found, edits } = lead;
     if (imported && this.blocks(imported.fields)) return undefined;
-    if (!found || !this.blocks(found)) return lead;
-    const isOwnRow = imported && !this.blocks({ website: found.website });
+    if (edits?.fields && this.touches(businessOf({ edits }))) return undefined;
+    if (!found || !this.touches(found)) return lead;
+    const hasOwnAddress = !!edits?.fields?.emails && !this.blocks({ phone: found.phone });
+    const isOwnRow = (imported || hasOwnAddress) && !this.blocks({ website: found.website });
     const shown = isOwnRow ? this.withoutListed(found) : this.screenBusiness(found);
     return shown && { ...lead, found: shown };
   }
 
-  private withoutListed(business: Business): Business {
-    const emails = business.emails?.filter((email) => !this.blocks({ emails: [email] }));
-    const otherPhones = business.otherPhones?.filter((phone) => !this.blocks({ phone }));
+  /** Without its listed addresses and phones, and without the people who have such an address. */
+  withoutListed(business: Business): Business {
+    const isListed = (email: string | undefined): boolean => !!email && this.blocks({ emails: [email] });
+    const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
+    const isContactListed = business.people?.some(
+      ({ name, email }) => name === business.contactName && isListed(email),
+    );
     return {
       ...business,
       phone: this.blocks({ phone: business.phone }) ? undefined : business.phone,
-      otherPhones: otherPhones?.length ? otherPhones : undefined,
-      emails: emails?.length ? emails : undefined,
+      otherPhones: unlessEmpty(business.otherPhones?.filter((phone) => !this.blocks({ phone }))),
+      emails: unlessEmpty(business.emails?.filter((email) => !isListed(email))),
+      people: unlessEmpty(business.people?.filter(({ email }) => !isListed(email))),
+      ...(isListed(business.emails?.[0]) && { emailCheck: undefined, contactPage: undefined }),
+      ...(isContactListed && { contactName: undefined, contactRole: undefined }),
     };
+  }
+
+  private touches(business: Business): boolean {
+    const emails = business.people?.flatMap(({ email }) => email ?? []);
+    return this.blocks(business) || (!!emails?.length && this.blocks({ emails }));
   }
 }

@@ -2,56 +2,157 @@ import { readSiteAddress } from '../crawler/address.js';
 import { siteOf, siteOfEmail } from '../crawler/site.js';
 import { type Business, businessOf, type NewLead } from './lead.js';
 import { type PhoneForms, phoneForms } from './phone-forms.js';
+import { type Accept, entryOf, type Filing, hashKey, KeyTable } from './storage/key-table.js';
 
-/*
- * A held lead is filed under its `heldKeys`, and a found business is known if one of its `probeKeys` is on file.
- * A key starts with the kinds of ID that the held lead has, so that a probe can pass over the contacts of leads that
- * it must be compared with by ID. Projects store hashes of these keys: their wording is part of the stored format.
- */
-const ID_KINDS = ['', 'p', 'n', 'pn'];
+// Lists store hashes of the keys in this file, so their wording is part of the stored format.
 
-export function heldKeys(lead: NewLead): string[] {
-  const business = businessOf(lead);
-  const { placeId, npi } = business;
-  const kinds = `${placeId ? 'p' : ''}${npi ? 'n' : ''}`;
-  const sites = sitesOf(business);
-  // Only the user's own addresses stand for a site: one found on a page may be its web designer's.
-  const ownEmails = sites.length ? [] : (lead.imported?.fields.emails ?? []);
-  const keys = heldContactKeys(business, [...sites, ...emailSites(ownEmails)]).map((key) => `${kinds}|${key}`);
-  if (placeId) keys.push(`${kinds}|place:${placeId}`);
-  if (npi) keys.push(`npi:${npi}`);
-  return keys;
+const HAS_PLACE_ID = 1;
+const HAS_NPI = 2;
+const SAME_PREMISES_M = 150;
+// Listings of one street address can be geocoded a few blocks apart.
+const SAME_ADDRESS_M = 500;
+const INSTITUTION = /\.(?:edu|gov|mil|(?:ac|edu|gov|gouv|gob|k12\.\w\w)\.\w\w|nhs\.uk)$|^(?:uni|tu|univ)-/;
+
+const STEPS_PER_DEGREE = 1e5;
+const METRES_PER_STEP = 111_195 / STEPS_PER_DEGREE;
+const LONGITUDE_STEPS = 2 ** 26;
+
+interface Finder {
+  find(hash: number, accept?: Accept): number | undefined;
 }
 
-export function probeKeys(business: Business): string[] {
-  const { placeId, npi } = business;
-  const contacts = probeContactKeys(business, sitesOf(business));
-  const keys = ID_KINDS.flatMap((kinds) => {
-    if (npi && kinds.includes('n')) return [];
-    if (placeId && kinds.includes('p')) return [`${kinds}|place:${placeId}`];
-    return contacts.map((key) => `${kinds}|${key}`);
-  });
-  return npi ? [...keys, `npi:${npi}`] : keys;
+/** Recognises the businesses that it has been given, by the same rules as a project. It keeps only their hashes. */
+export class BusinessIndex<T> {
+  private readonly table = new KeyTable();
+  private readonly values: T[] = [];
+
+  add(business: Business, value: T): void {
+    this.table.add(entryOf(this.values.length, filingOf(business, [])));
+    this.values.push(value);
+  }
+
+  find(business: Business): T | undefined {
+    const position = findBusiness(this.table, business);
+    return position === undefined ? undefined : this.values[position];
+  }
+}
+
+/** The number under which the same business is filed. */
+export function findBusiness(held: Finder, business: Business): number | undefined {
+  const { placeId, npi, openId } = business;
+  const ownKinds = idKindsOf(business);
+  const ownSpot = spotOf(business);
+  const find = (keys: string[], accept?: Accept): number | undefined => {
+    for (const key of keys) {
+      const found = held.find(hashKey(key), accept);
+      if (found !== undefined) return found;
+    }
+    return undefined;
+  };
+  // Where both sides have an ID of one kind, those IDs decide, and nothing else is compared.
+  const isUndecided: Accept = (idKinds) => !(idKinds & ownKinds);
+  const within =
+    (metres: number): Accept =>
+    (idKinds, spot) =>
+      isUndecided(idKinds, spot) && (!spot || !ownSpot || isWithin(metres, spot, ownSpot));
+  const isNear = within(SAME_PREMISES_M);
+  return (
+    find(npi ? [`npi:${npi}`] : []) ??
+    find(placeId ? [`place:${placeId}`] : [], (idKinds) => !(idKinds & ownKinds & HAS_NPI)) ??
+    find(openId ? [`open:${openId}`] : [], isUndecided) ??
+    find(probeContactKeys(business, sitesOf(business, siteOrPageOf)), isNear) ??
+    find(ownSpot ? nameKeys(business) : [], isNear) ??
+    find(addressKeys(business), within(SAME_ADDRESS_M))
+  );
+}
+
+/** A lead is also filed under what its edits replaced, since a source will go on giving that. */
+export function leadFiling(lead: NewLead, rowHash = hashKey(rowKey(lead))): Filing {
+  const ownEmails = lead.imported?.fields.emails ?? [];
+  const filing = filingOf(businessOf(lead), ownEmails);
+  if (!lead.edits?.fields) return { ...filing, hashes: [rowHash, ...filing.hashes] };
+  const unedited = filingOf(businessOf({ ...lead, edits: undefined }), ownEmails);
+  return { ...filing, hashes: [...new Set([rowHash, ...filing.hashes, ...unedited.hashes])] };
+}
+
+/** Only the user's own addresses stand for a site: one found on a page may be its web designer's. */
+function filingOf(business: Business, ownEmails: string[]): Filing {
+  const { placeId, npi, openId } = business;
+  const spot = spotOf(business);
+  const sites = sitesOf(business, siteOrPageOf);
+  const keys = heldContactKeys(business, sites.length ? sites : emailSites(ownEmails));
+  // Without coordinates, one name and street may be in two towns, so they serve only where nothing else does.
+  if (spot || !keys.length) keys.push(...addressKeys(business));
+  if (spot) keys.push(...nameKeys(business));
+  if (placeId) keys.push(`place:${placeId}`);
+  if (npi) keys.push(`npi:${npi}`);
+  if (openId) keys.push(`open:${openId}`);
+  return { idKinds: idKindsOf(business), spot, hashes: keys.map(hashKey) };
+}
+
+function idKindsOf({ placeId, npi }: Business): number {
+  return (placeId ? HAS_PLACE_ID : 0) | (npi ? HAS_NPI : 0);
+}
+
+function spotOf({ latitude, longitude }: Business): number {
+  if (typeof latitude !== 'number' || typeof longitude !== 'number') return 0;
+  if (!(Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180) || (!latitude && !longitude)) return 0;
+  const row = Math.round((latitude + 90) * STEPS_PER_DEGREE);
+  return row * LONGITUDE_STEPS + Math.round((longitude + 180) * STEPS_PER_DEGREE);
+}
+
+function isWithin(metres: number, spot: number, other: number): boolean {
+  const row = Math.floor(spot / LONGITUDE_STEPS);
+  const north = (row - Math.floor(other / LONGITUDE_STEPS)) * METRES_PER_STEP;
+  if (Math.abs(north) > metres) return false;
+  const narrowing = Math.sin((row / STEPS_PER_DEGREE) * (Math.PI / 180));
+  const east = ((spot % LONGITUDE_STEPS) - (other % LONGITUDE_STEPS)) * METRES_PER_STEP * narrowing;
+  return Math.hypot(north, east) <= metres;
+}
+
+function nameKeys({ name }: Business): string[] {
+  const letters = lettersOf(name);
+  return letters ? [`name:${letters}`] : [];
+}
+
+function addressKeys({ name, street, address }: Business): string[] {
+  const line = lettersOf(street ?? address?.split(',', 1)[0]);
+  const letters = /\d/.test(line) && lettersOf(name);
+  return letters ? [`address:${letters}|${line}`] : [];
+}
+
+/** Without case, Latin accents, spaces and punctuation, in which sources differ. */
+function lettersOf(text = ''): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replaceAll('&', 'and')
+    .replace(/[\u0300-\u036f]|[^\p{L}\p{M}\p{N}]/gu, '');
 }
 
 /** Equal for two rows with the same values under the same headers, whatever their order and their empty cells. */
 export function rowKey({ imported, found = {} }: NewLead): string {
-  const cells = imported?.cells.flatMap((cell, column) =>
-    cell ? [`${imported.sheet.headers[column] ?? ''}\u001f${cell}`] : [],
-  );
-  const id = found.npi ?? found.placeId ?? '';
-  if (cells?.length) return `row:${id}\u001e${cells.sort().join('\u001e')}`;
+  const cells: string[] = [];
+  for (const [column, cell] of imported?.cells.entries() ?? []) {
+    if (cell) cells.push(`${imported?.sheet.headers[column] ?? ''}\u001f${cell}`);
+  }
+  const id = found.npi ?? found.placeId ?? found.openId ?? '';
+  if (cells.length) return `row:${id}\u001e${cells.sort().join('\u001e')}`;
   return `row:${id || JSON.stringify([found.name, found.address, found.phone, found.website])}`;
+}
+
+export function emailKey(email: string): string {
+  return `email:${email.trim().toLowerCase()}`;
 }
 
 /** The keys under which a do-not-contact entry is filed. An address blocks itself alone, never its whole domain. */
 export function blockedKeys(entry: Business): string[] {
-  return heldContactKeys(entry, sitesOf(entry));
+  return heldContactKeys(entry, sitesOf(entry, siteOf));
 }
 
 /** A business is withheld if one of these is blocked. A blocked site blocks the addresses at its domain too. */
 export function blockProbeKeys(business: Business): string[] {
-  return probeContactKeys(business, [...sitesOf(business), ...emailSites(business.emails ?? [])]);
+  return probeContactKeys(business, [...sitesOf(business, siteOf), ...emailSites(business.emails ?? [])]);
 }
 
 function heldContactKeys(business: Business, sites: string[]): string[] {
@@ -74,19 +175,41 @@ function probeContactKeys(business: Business, sites: string[]): string[] {
 }
 
 function emailAndSiteKeys({ emails = [] }: Business, sites: string[]): string[] {
-  return [...emails.map((email) => `email:${email.trim().toLowerCase()}`), ...sites.map((site) => `site:${site}`)];
+  return [...emails.map(emailKey), ...sites.map((site) => `site:${site}`)];
 }
 
 function phonesOf({ phone, otherPhones = [] }: Business): PhoneForms[] {
   return (phone ? [phone, ...otherPhones] : otherPhones).flatMap((number) => phoneForms(number) ?? []);
 }
 
-function sitesOf({ website }: Business): string[] {
+function sitesOf({ website }: Business, identityOf: (url: URL) => string | undefined): string[] {
   const address = website && readSiteAddress(website);
-  const site = address && siteOf(new URL(address.url));
+  const site = address && identityOf(new URL(address.url));
   return site ? [site] : [];
+}
+
+/** A university or a government keeps many neighbouring bodies on one domain, so there only the page tells. */
+function siteOrPageOf(url: URL): string | undefined {
+  const site = siteOf(url);
+  if (!site || !INSTITUTION.test(site)) return site;
+  return `${url.hostname.replace(/^www\./, '')}${url.pathname.replace(/\/$/, '').toLowerCase()}${url.search}`;
 }
 
 function emailSites(emails: string[]): string[] {
   return emails.flatMap((email) => siteOfEmail(email) ?? []);
+}
+
+export function heldKeys({ found = {} }: NewLead): string[] {
+  const kinds = idKindsOf(found);
+  return filingOf(found, []).hashes.map((hash) => `${kinds}|${hash}`);
+}
+
+export function probeKeys(business: Business): string[] {
+  const keys: string[] = [];
+  const find: Finder['find'] = (hash, accept) => {
+    for (const kinds of [0, 1, 2, 3]) if (!accept || accept(kinds, 0)) keys.push(`${kinds}|${hash}`);
+    return undefined;
+  };
+  findBusiness({ find }, { ...business, latitude: undefined });
+  return keys;
 }

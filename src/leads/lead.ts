@@ -1,5 +1,6 @@
 import { compact } from '../base/json.js';
 import type { Row } from '../base/reply.js';
+import { FILE_CELLS, type RowWithCells } from '../rows/fields.js';
 
 export interface Person {
   name: string;
@@ -49,12 +50,23 @@ export interface Business {
   [otherField: string]: unknown;
 }
 
+/** How one column of a file was read. */
+export interface SheetColumn {
+  position: number;
+  field: string;
+  rank: number;
+  group: string;
+}
+
 /** The columns of an imported file. All of its rows share one object. */
 export interface Sheet {
   /** Untouched, so they may repeat or be empty. */
   headers: string[];
   /** The positions of the columns that no field was read from. Rows show these under `extra`. */
   extra: number[];
+  columns?: SheetColumn[];
+  /** The user gave the mapping, so it corrects rows that were read in another way. */
+  isChosen?: true;
 }
 
 export interface ImportedRow {
@@ -63,53 +75,166 @@ export interface ImportedRow {
   cells: string[];
   /** What the cells say, in Leadline's fields. */
   fields: Business;
+  /** The positions of the cells that their field does not show whole. Rows show these under `extra` too. */
+  unshown?: number[];
 }
 
-/** The user's own row and what Leadline found are kept apart, so that neither can overwrite the other. */
+/** What the user has set. */
+export interface Edits {
+  /** `null` hides what was imported or found. Under `socials` the same holds for each network. */
+  fields?: Row;
+  /** By column name, with `status` and `notes`. An empty text hides an imported cell. */
+  cells?: Record<string, string>;
+}
+
+/** The user's file, the user's edits and what Leadline found are kept apart, so that none overwrites another. */
 export interface NewLead {
   imported?: ImportedRow;
   found?: Business;
+  edits?: Edits;
   /** YYYY-MM-DD. Today, unless given. */
   firstSeen?: string;
 }
 
-export interface Lead extends NewLead {
-  /** Ascends in the order in which leads were added. */
-  id: number;
-  firstSeen: string;
+/** How a lead differed, in an export, from its next version. `null` stands for a part that it did not have yet. */
+export interface PastVersion {
+  version: number;
+  found?: Business | null;
+  edits?: Edits | null;
+  /** The changes already taken from files that held this version. */
+  taken?: Row;
 }
 
-/** Both halves of a lead as one. The user's values win, and lists are joined. */
-export function businessOf({ imported, found }: NewLead): Business {
-  if (!imported || !found) return imported?.fields ?? found ?? {};
-  const own = compact(imported.fields);
+export interface Lead extends NewLead {
+  /** Its project's. A project that is made anew has another. */
+  tag: string;
+  /** Ascends in the order in which leads were added, and is never given again. */
+  serial: number;
+  /** The same as `serial`. */
+  id: number;
+  firstSeen: string;
+  /** Rises with the first change after each export. Absent for 0. */
+  version?: number;
+  /** The project's count of exports when the lead was last added or changed. Absent for 0. */
+  exportsAtChange?: number;
+  past?: PastVersion[];
+}
+
+/** Letters come first, so that no spreadsheet takes it for a number or a date. */
+export function leadId({ tag, serial }: Pick<Lead, 'tag' | 'serial'>): string {
+  return `${tag}-${serial}`;
+}
+
+/** All parts of a lead as one. Edits win, then the user's file; the lists of file and findings are joined. */
+export function businessOf({ imported, found, edits }: NewLead): Business {
+  const unedited = imported && found ? joined(imported.fields, found) : (imported?.fields ?? found ?? {});
+  return withEdits(unedited, edits);
+}
+
+/** What an export shows beside the user's own columns. */
+export function ownFields({ found = {}, edits }: NewLead): Business {
+  return withEdits(found, edits);
+}
+
+function joined(importedFields: Business, found: Business): Business {
+  const own = compact(importedFields);
   const phone = own.phone ?? found.phone;
-  const joined = (...lists: (string[] | undefined)[]): string[] => [...new Set(lists.flatMap((list) => list ?? []))];
+  const union = (...lists: (string[] | undefined)[]): string[] => [...new Set(lists.flatMap((list) => list ?? []))];
   return {
     ...own,
     ...found,
     ...own,
-    otherPhones: joined(own.otherPhones, found.phone ? [found.phone] : [], found.otherPhones).filter(
+    otherPhones: union(own.otherPhones, found.phone ? [found.phone] : [], found.otherPhones).filter(
       (other) => other !== phone,
     ),
-    emails: joined(own.emails, found.emails),
+    emails: union(own.emails, found.emails),
     socials: { ...found.socials, ...own.socials },
   };
 }
 
-/** A lead as replies, filters and JSON exports see it. */
-export function leadRow(lead: NewLead): Row {
-  return compact({ ...businessOf(lead), firstSeen: lead.firstSeen, extra: lead.imported && extraOf(lead.imported) });
+function withEdits(business: Business, edits: Edits | undefined): Business {
+  if (!edits?.fields) return business;
+  const set = edits.fields as Business;
+  const edited = { ...business, ...set, socials: compact({ ...business.socials, ...set.socials }) } as Business;
+  const first = edited.emails?.[0];
+  if (first !== business.emails?.[0]) {
+    edited.emailCheck = set.emailCheck ?? (first && business.emailCheck ? 'unchecked' : undefined);
+    edited.contactPage = set.contactPage;
+  }
+  edited.otherPhones = edited.otherPhones?.filter((other) => other !== edited.phone);
+  return compact(edited);
 }
 
-function extraOf({ sheet, cells }: ImportedRow): Record<string, string> {
-  const extra = new Map<string, string>();
-  for (const column of sheet.extra) {
-    const header = sheet.headers[column]?.trim() || `Column ${column + 1}`;
-    const cell = cells[column];
-    if (cell) extra.set(extra.has(header) ? `${header} (column ${column + 1})` : header, cell);
+/** A lead as replies, filters and JSON exports see it. */
+export function leadRow(lead: NewLead | Lead): Row {
+  const business = businessOf(lead);
+  const row: RowWithCells = compact({
+    id: 'serial' in lead ? leadId(lead) : undefined,
+    ...business,
+    source: business.source ?? (lead.imported && 'import'),
+    firstSeen: lead.firstSeen,
+    ...shownCells(lead),
+  });
+  if (lead.imported) Object.defineProperty(row, FILE_CELLS, { value: () => userCells(lead) });
+  return row;
+}
+
+const namesOfSheets = new WeakMap<Sheet, string[]>();
+
+/** A name for each of a file's columns, distinct where its headers are empty or repeat. */
+export function columnNames(sheet: Sheet): string[] {
+  let names = namesOfSheets.get(sheet);
+  if (!names) {
+    const taken = new Set<string>();
+    names = sheet.headers.map((header, position) => {
+      const plain = header.trim() || `Column ${position + 1}`;
+      const name = taken.has(plain) ? `${plain} (column ${position + 1})` : plain;
+      taken.add(name);
+      return name;
+    });
+    namesOfSheets.set(sheet, names);
   }
-  return Object.fromEntries(extra);
+  return names;
+}
+
+/** The user's cells by column name, as they stand after the edits. */
+export function userCells({ imported, edits }: NewLead): Record<string, string> {
+  const cells: Record<string, string> = Object.create(null);
+  if (imported) for (const [at, name] of columnNames(imported.sheet).entries()) cells[name] = imported.cells[at] ?? '';
+  return Object.assign(cells, edits?.cells);
+}
+
+/** A column with one of these names, in any letter case, is that field of a lead. */
+export function trackedAs(column: string): 'status' | 'notes' | undefined {
+  if (column.length > 6) return undefined;
+  const name = column.toLowerCase();
+  return name === 'status' || name === 'notes' ? name : undefined;
+}
+
+/** The user's cells that no field of the business shows. */
+export function shownCells({ imported, edits }: NewLead): { status?: string; notes?: string; extra?: Row } {
+  if (!imported && !edits?.cells) return {};
+  const shown: ReturnType<typeof shownCells> = {};
+  const extra: [string, string][] = [];
+  const set = edits?.cells;
+  const names = imported ? columnNames(imported.sheet) : [];
+  const positions = imported?.unshown ? [...imported.sheet.extra, ...imported.unshown] : imported?.sheet.extra;
+  for (const position of positions ?? []) {
+    const name = names[position] ?? `Column ${position + 1}`;
+    const cell = set && Object.hasOwn(set, name) ? set[name] : imported?.cells[position];
+    if (!cell) continue;
+    const tracked = trackedAs(name);
+    if (tracked) shown[tracked] ??= cell;
+    extra.push([name, cell]);
+  }
+  for (const [name, cell] of Object.entries(set ?? {})) {
+    if (!cell || names.includes(name)) continue;
+    const tracked = trackedAs(name);
+    if (tracked) shown[tracked] = cell;
+    else extra.push([name, cell]);
+  }
+  shown.extra = Object.fromEntries(extra);
+  return shown;
 }
 
 export function dayOf(time: number): string {

@@ -3,18 +3,22 @@ import pLimit from 'p-limit';
 import { LeadlineError } from '../base/errors.js';
 import { mapInTurns } from '../base/in-turns.js';
 import type { Store } from '../store/store.js';
-import { DoNotContact } from './do-not-contact.js';
-import { blockedKeys, heldKeys, probeKeys, rowKey } from './identity.js';
+import { addBusinesses, checkRoom } from './adding.js';
+import { DoNotContact, ENTRY_RULES } from './do-not-contact.js';
+import { asExported } from './history.js';
+import { emailKey, findBusiness, leadFiling } from './identity.js';
 import type { Business, Lead, NewLead } from './lead.js';
 import { Project, type ProjectSummary, summaryOf } from './project.js';
 import { nameKey } from './project-name.js';
-import { readReceipt, withReceipt } from './receipts.js';
-import type { Draft } from './storage/draft.js';
-import { hashKey, KeyIndex } from './storage/key-index.js';
-import { Lists } from './storage/lists.js';
-import { emptyManifest, type Manifest, type SavedSearch } from './storage/manifest.js';
+import type { ImportRequest, ImportResult } from './reimport.js';
+import type { Addition, Draft, ListRules } from './storage/draft.js';
+import { KeyIndex } from './storage/key-index.js';
+import { Lists, type ManifestOf } from './storage/lists.js';
+import { emptyManifest, type Manifest, type SavedSearch, versionOf } from './storage/manifest.js';
+import { totalsOf } from './totals.js';
 
-export const MAX_PROJECT_LEADS = 200_000;
+export { checkRoom, MAX_PROJECT_LEADS } from './adding.js';
+
 const MAX_SAVED_SEARCHES = 100;
 const MAX_SEARCHES_MB = 1;
 const DO_NOT_CONTACT = 'do-not-contact';
@@ -22,103 +26,143 @@ const PARALLEL_READS = 8;
 
 export type Suppression = 'added' | 'unchanged' | 'unusable';
 
-const leadKeys = (lead: NewLead): string[] => [rowKey(lead), ...heldKeys(lead)];
-const entryKeys = ({ found = {} }: NewLead): string[] => blockedKeys(found);
+export interface Knowledge {
+  (business: Business): boolean;
+  /** Whether any lead has this address, wherever it is. */
+  hasEmail(address: string): boolean;
+}
 
 /** The owner's projects and do-not-contact list. Each change is atomic across all processes. */
 export class Projects {
   private readonly lists: Lists;
 
   constructor(store: Store) {
-    this.lists = new Lists(store);
+    this.lists = new Lists(store, {
+      rulesOf: async (id, manifestOf) =>
+        id === DO_NOT_CONTACT ? ENTRY_RULES : leadRules(await this.screenAt(manifestOf)),
+      upgrade: async (_id, old, draft) => (await import('./upgrade.js')).upgradeList(old, draft, this.lists.records),
+    });
   }
 
   open(name: string): Promise<Project> {
-    const id = idOf(name);
-    return this.lists.read(async (manifestOf) => {
-      const [held, doNotContact] = await Promise.all([manifestOf(id), manifestOf(DO_NOT_CONTACT)]);
-      const manifest = held ?? emptyManifest(name);
-      return new Project(
-        !!held,
-        manifest,
-        (afterId) => this.lists.leads(id, manifest, afterId),
-        await this.screenOf(doNotContact),
-      );
+    return this.lists.read(async (manifestOf) => this.projectOf(name, await manifestOf(idOf(name)), manifestOf));
+  }
+
+  /** With its totals, which take one pass over the leads after each change of the do-not-contact list. */
+  async openCounted(name: string): Promise<Project> {
+    const project = await this.open(name);
+    if (project.totals) return project;
+    return this.lists.change(idOf(name), name, async (draft, manifestOf) => {
+      await draft.recount(versionOf(await manifestOf(DO_NOT_CONTACT)));
+      return this.projectOf(name, draft.exists ? draft.manifest : undefined, manifestOf);
+    });
+  }
+
+  /** For a file that may be imported again. From now on, each lead remembers how it stands at this moment. */
+  openForExport(name: string): Promise<Project> {
+    return this.lists.change(idOf(name), name, async (draft, manifestOf) => {
+      const { exports, revision } = draft.manifest;
+      if (draft.exists && exports.revision !== revision)
+        draft.note({ exports: { count: exports.count + 1, revision } });
+      const { count } = draft.manifest.exports;
+      const held = draft.exists ? draft.manifest : undefined;
+      return this.projectOf(name, held, manifestOf, (lead) => asExported(lead, count));
+    });
+  }
+
+  async keepExportHeaders(name: string, exportHeaders: string[]): Promise<void> {
+    await this.change(name, async (draft) => {
+      const isNew = JSON.stringify(exportHeaders) !== JSON.stringify(draft.manifest.exportHeaders);
+      if (draft.exists && isNew) draft.note({ exportHeaders });
     });
   }
 
   /** The most recently changed first. */
   list(): Promise<ProjectSummary[]> {
-    return this.lists.read(async (manifestOf, heads) => {
-      const ids = Object.keys(heads).filter((id) => id !== DO_NOT_CONTACT);
-      const manifests = await pLimit(PARALLEL_READS).map(ids.reverse(), manifestOf);
-      return manifests.flatMap((manifest) => (manifest ? [summaryOf(manifest)] : []));
+    return this.lists.read(async (manifestOf, ids) => {
+      const manifests = await pLimit(PARALLEL_READS).map(
+        ids.filter((id) => id !== DO_NOT_CONTACT).reverse(),
+        manifestOf,
+      );
+      const summaries = manifests.flatMap((manifest) => (manifest ? [summaryOf(manifest)] : []));
+      return summaries.sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
     });
   }
 
   doNotContact(): Promise<DoNotContact> {
-    return this.lists.read(async (manifestOf) => this.screenOf(await manifestOf(DO_NOT_CONTACT)));
+    return this.lists.read((manifestOf) => this.screenAt(manifestOf));
   }
 
-  /** A test of whether the project, as it stands now, holds a business. Only `addFound` has the last word. */
-  knows(name: string): Promise<(business: Business) => boolean> {
+  /** A test of whether the project, as it stands now, holds a business. Only `addBusinesses` has the last word. */
+  knows(name: string): Promise<Knowledge> {
     return this.lists.read(async (manifestOf) => {
-      const index = await KeyIndex.load(this.lists.records, (await manifestOf(idOf(name)))?.index ?? []);
-      return (business) => isKnown(index, business);
+      const manifest = (await manifestOf(idOf(name))) ?? emptyManifest(name);
+      const index = await KeyIndex.load(this.lists.records, manifest.index);
+      const holds = (business: Business): boolean =>
+        manifest.segments.length > 0 && findBusiness(index, business) !== undefined;
+      return Object.assign(holds, { hasEmail: (address: string) => index.has(emailKey(address)) });
     });
   }
 
-  /** Adds every row but those identical to a held or an earlier one, and says which. Throws `project_full`. */
-  importLeads(name: string, leads: NewLead[]): Promise<boolean[]> {
-    return this.change(name, async (draft) => {
-      const index = await draft.index();
-      const earlier = new Set<number>();
-      const added = await mapInTurns(leads, (lead) => {
-        const key = rowKey(lead);
-        return earlier.size < earlier.add(hashKey(key)).size && !index.has(key);
-      });
-      await append(draft, pick(leads, added));
-      return added;
-    });
+  /** Applies a file to a project: all of it, or nothing if it throws `project_full` or `too_large`. */
+  importLeads(name: string, request: ImportRequest): Promise<ImportResult>;
+  importLeads(name: string, leads: NewLead[]): Promise<boolean[]>;
+  async importLeads(name: string, request: ImportRequest | NewLead[]): Promise<ImportResult | boolean[]> {
+    if (Array.isArray(request)) {
+      return (await this.importLeads(name, { leads: () => [request] })).outcomes.map((outcome) => outcome === 'added');
+    }
+    const { applyImport } = await import('./reimport.js');
+    return this.change(name, (draft, doNotContact) => applyImport(draft, request, doNotContact));
   }
 
   /**
-   * Adds the businesses that the project does not hold, and says which. A repeat with the same `additionId` changes
-   * nothing and answers the same. Throws `project_full`.
+   * Adds the businesses that the project does not hold, and gives the lead that each became. A repeat with the same
+   * `additionId` changes nothing and answers the same. Throws `project_full`.
    */
-  addFound(name: string, additionId: string, businesses: Business[], firstSeen: string): Promise<boolean[]> {
-    return this.change(name, async (draft) => {
-      const { receipts } = draft.manifest;
-      const receipt = receipts.find(({ id }) => id === additionId);
-      if (receipt) return readReceipt(receipt, businesses.length);
-      const index = await draft.index();
-      const added = businesses.map((business) => !isKnown(index, business));
-      const leads = pick(businesses, added).map((found) => ({ found, firstSeen }));
-      await append(draft, leads);
-      draft.set({ receipts: withReceipt(receipts, additionId, added) });
-      return added;
-    });
+  addBusinesses(
+    name: string,
+    additionId: string,
+    businesses: Business[],
+    firstSeen: string,
+  ): Promise<(NewLead | undefined)[]> {
+    return this.change(name, (draft) => addBusinesses(draft, additionId, businesses, firstSeen));
   }
 
-  /** Revises what was found for the leads with these IDs. Those deleted meanwhile stay deleted. */
-  async updateFound(name: string, ids: number[], revise: (lead: Lead) => Business | undefined): Promise<void> {
-    await this.change(name, async (draft) => {
-      if (draft.exists && ids.length) await draft.update(ids, (lead) => ({ ...lead, found: revise(lead) }), leadKeys);
-    });
+  async addFound(name: string, additionId: string, businesses: Business[], firstSeen: string): Promise<boolean[]> {
+    return (await this.addBusinesses(name, additionId, businesses, firstSeen)).map(Boolean);
+  }
+
+  /** Revises what was found for the leads with these serials. Those deleted meanwhile stay deleted. */
+  updateFound(name: string, serials: number[], revise: (lead: Lead) => Business | undefined): Promise<void> {
+    return this.change(name, (draft) =>
+      draft.revise(serials, (lead) => {
+        const found = revise(lead);
+        return found === lead.found ? lead : { ...lead, found };
+      }),
+    );
+  }
+
+  /** Commits all that `edit` does to the project, or none of it. `edit` runs again if another process was first. */
+  change<T>(name: string, edit: (draft: Draft, doNotContact: DoNotContact) => Promise<T>): Promise<T> {
+    return this.lists.change(idOf(name), name.trim(), async (draft, manifestOf) =>
+      edit(draft, await this.screenAt(manifestOf)),
+    );
   }
 
   /** Withheld leads can be chosen too. Returns how many were deleted. */
   deleteLeads(name: string, isChosen: (lead: Lead) => boolean): Promise<number> {
-    return this.change(name, (draft) => draft.remove(isChosen, leadKeys));
+    return this.change(name, (draft) => removeChosen(draft, isChosen));
   }
 
   /** Returns what the project held, or undefined if there was none. */
-  deleteProject(name: string): Promise<ProjectSummary | undefined> {
-    return this.change(name, async (draft) => {
+  async deleteProject(name: string): Promise<ProjectSummary | undefined> {
+    const summary = await this.change(name, async (draft) => {
       if (!draft.exists) return undefined;
       draft.deleteList();
       return summaryOf(draft.manifest);
     });
+    await this.lists.purge(idOf(name));
+    return summary;
   }
 
   /** Returns whether it replaced a search of the same name. Throws `search_exists` if it may not. */
@@ -152,19 +196,19 @@ export class Projects {
   suppress(entries: Business[], importId?: string): Promise<Suppression[]> {
     return this.lists.change(DO_NOT_CONTACT, DO_NOT_CONTACT, async (draft) => {
       const index = await draft.index();
-      const earlier = new Set<string>();
-      const leads: NewLead[] = [];
-      const outcomes = entries.map(({ website, emails, phone, otherPhones }): Suppression => {
+      const earlier = new Set<number>();
+      const additions: Addition[] = [];
+      const outcomes = await mapInTurns(entries, ({ website, emails, phone, otherPhones }): Suppression => {
         const lead = { found: { website, emails, phone, otherPhones, importId } };
-        const keys = entryKeys(lead);
-        if (!keys.length) return 'unusable';
-        if (keys.every((key) => earlier.has(key) || index.has(key))) return 'unchanged';
-        for (const key of keys) earlier.add(key);
-        leads.push(lead);
+        const filing = ENTRY_RULES.filingOf(lead);
+        if (!filing.hashes.length) return 'unusable';
+        if (filing.hashes.every((key) => earlier.has(key) || index.find(key) !== undefined)) return 'unchanged';
+        for (const key of filing.hashes) earlier.add(key);
+        additions.push({ lead, filing });
         return 'added';
       });
-      checkRoom('The do-not-contact list', draft.leadCount, leads.length);
-      await draft.append(leads, entryKeys);
+      checkRoom('The do-not-contact list', draft.leadCount, additions.length);
+      await draft.append([additions]);
       return outcomes;
     });
   }
@@ -177,48 +221,58 @@ export class Projects {
 
   /** Returns how many entries were taken off the do-not-contact list. */
   unsuppress(isChosen: (entry: Lead) => boolean): Promise<number> {
-    return this.lists.change(DO_NOT_CONTACT, DO_NOT_CONTACT, (draft) => draft.remove(isChosen, entryKeys));
+    return this.lists.change(DO_NOT_CONTACT, DO_NOT_CONTACT, (draft) => removeChosen(draft, isChosen));
   }
 
   sweep(): Promise<void> {
     return this.lists.sweep();
   }
 
-  private change<T>(name: string, edit: (draft: Draft) => Promise<T>): Promise<T> {
-    return this.lists.change(idOf(name), name.trim(), edit);
+  private async projectOf(
+    name: string,
+    held: Manifest | undefined,
+    manifestOf: ManifestOf,
+    view?: (lead: Lead) => Lead,
+  ): Promise<Project> {
+    const { lists } = this;
+    const manifest = held ?? emptyManifest(name);
+    async function* stored(afterSerial: number): AsyncIterable<Lead[]> {
+      for await (const batch of lists.leads(idOf(name), manifest, afterSerial)) yield view ? batch.map(view) : batch;
+    }
+    const version = versionOf(await manifestOf(DO_NOT_CONTACT));
+    const load = (): Promise<DoNotContact> => this.screenAt(manifestOf).catch(() => this.doNotContact());
+    return new Project(!!held, manifest, stored, { version, load });
   }
 
-  private async screenOf(manifest: Manifest | undefined): Promise<DoNotContact> {
+  private async screenAt(manifestOf: ManifestOf): Promise<DoNotContact> {
+    const manifest = await manifestOf(DO_NOT_CONTACT);
+    const version = versionOf(manifest);
     return new DoNotContact(
-      manifest?.index.length ? await KeyIndex.load(this.lists.records, manifest.index) : undefined,
+      manifest && version ? await KeyIndex.load(this.lists.records, manifest.index) : undefined,
+      version,
     );
   }
 }
 
-export function checkRoom(list: string, held: number, more: number): void {
-  if (held + more <= MAX_PROJECT_LEADS) return;
-  const [limit, holds, adds] = [MAX_PROJECT_LEADS, held, more].map((count) => count.toLocaleString('en'));
-  throw new LeadlineError(
-    'project_full',
-    `${list} holds ${holds} leads, and ${adds} more would pass its limit of ${limit}. Nothing was added.`,
-  );
+function leadRules(doNotContact: DoNotContact): ListRules {
+  return {
+    filingOf: leadFiling,
+    count: (leads) => ({
+      under: doNotContact.version,
+      totals: totalsOf(leads, (lead) => doNotContact.screenLead(lead)),
+    }),
+  };
 }
 
-function append(draft: Draft, leads: NewLead[]): Promise<void> {
-  checkRoom('The project', draft.leadCount, leads.length);
-  return draft.append(leads, leadKeys);
+async function removeChosen(draft: Draft, isChosen: (lead: Lead) => boolean): Promise<number> {
+  const held = draft.leadCount;
+  await draft.reviseAll((lead) => (isChosen(lead) ? undefined : lead));
+  await draft.refile(new Map());
+  return held - draft.leadCount;
 }
 
 function idOf(name: string): string {
   return `p${hash('sha256', nameKey(name)).slice(0, 23)}`;
-}
-
-function isKnown(index: KeyIndex, business: Business): boolean {
-  return probeKeys(business).some((key) => index.has(key));
-}
-
-function pick<T>(items: T[], chosen: boolean[]): T[] {
-  return items.filter((_, position) => chosen[position]);
 }
 
 function withoutSearch(draft: Draft, name: string): SavedSearch[] {

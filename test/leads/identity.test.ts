@@ -1,34 +1,50 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { heldKeys, probeKeys, rowKey } from '../../src/leads/identity.js';
+import { BusinessIndex, findBusiness, leadFiling, rowKey } from '../../src/leads/identity.js';
+import { entryOf, hashKey, KeyTable } from '../../src/leads/storage/key-table.js';
 import { importedRows } from './stores.js';
 
 const seeded = { seed: 6, numRuns: 500 };
 const knows = (held, business) => {
-  const keys = new Set(held.flatMap(heldKeys));
-  return probeKeys(business).some((key) => keys.has(key));
+  const table = new KeyTable();
+  for (const [serial, lead] of held.entries()) table.add(entryOf(serial, leadFiling(lead)));
+  return findBusiness(table, business) !== undefined;
 };
+const north = (metres) => ({ latitude: 40 + metres / 111_195, longitude: -105 });
 const rowKnows = (fields, business) => knows(importedRows([fields]), business);
 
 describe('identity', () => {
   it('agrees with comparing a business to each held lead in turn', () => {
     const some = (...values) => fc.constantFrom(undefined, undefined, ...values);
-    const business = fc.record({
-      placeId: some('p1', 'p2'),
-      npi: some('1', '2'),
-      phone: some('+15122000001', '+15122000002', '+442079460000'),
-      website: some('a.example', 'b.example', 'c.example'),
-      emails: some(['x@gmail.com'], ['y@gmail.com', 'x@gmail.com'], ['z@a.example']),
-    });
+    const business = fc
+      .record({
+        placeId: some('p1', 'p2'),
+        npi: some('1', '2'),
+        openId: some('o1', 'o2'),
+        name: some('Oak Dental', 'Elm Dental'),
+        metres: some(0, 100, 200, 5000),
+        phone: some('+15122000001', '+15122000002', '+442079460000'),
+        website: some('a.example', 'b.example', 'c.example'),
+        emails: some(['x@gmail.com'], ['y@gmail.com', 'x@gmail.com'], ['z@a.example']),
+      })
+      .map((fields) => ({ ...fields, ...(fields.metres !== undefined && north(fields.metres)) }));
     const same = (a, b) => {
       for (const id of ['npi', 'placeId']) if (a[id] && b[id]) return a[id] === b[id];
+      if (a.openId && a.openId === b.openId) return true;
+      const distance = Math.abs(a.metres - b.metres);
+      if (distance > 150) return false;
+      if (distance <= 150 && a.name && a.name === b.name) return true;
       const sharesEmail = !!a.emails?.some((email) => b.emails?.includes(email));
       return sharesEmail || ['phone', 'website'].some((field) => a[field] && a[field] === b[field]);
     };
     fc.assert(
       fc.property(fc.array(business, { maxLength: 3 }), business, (held, sought) => {
         const leads = held.map((found) => ({ found }));
+        const index = new BusinessIndex();
+        for (const one of held) index.add(one, one);
+        const match = index.find(sought);
         expect(knows(leads, sought)).toBe(held.some((lead) => same(lead, sought)));
+        expect(!!match && same(match, sought)).toBe(knows(leads, sought));
       }),
       { ...seeded, numRuns: 3000 },
     );
@@ -77,6 +93,46 @@ describe('identity', () => {
     [{ name: 'Acme' }, { name: 'Acme' }, false],
   ])('with the row %j, %j is known: %s', (row, business, expected) => {
     expect(rowKnows(row, business)).toBe(expected);
+  });
+
+  it.each([
+    ['one name, spelt in two ways', { name: 'Müller & Sons' }, { name: 'MULLER AND SONS', ...north(140) }, true],
+    ['one name, streets apart', { name: 'Subway' }, { name: 'Subway', ...north(160) }, false],
+    [
+      'one name and address, geocoded apart',
+      { name: 'Oak', street: '1 Elm St' },
+      { name: 'Oak', address: '1 Elm St., Boulder', ...north(340) },
+      true,
+    ],
+    [
+      'one name and address, in two towns',
+      { name: 'Oak', street: '1 Elm St' },
+      { name: 'Oak', street: '1 Elm St', ...north(9000) },
+      false,
+    ],
+    ['two pages of a practice', { website: 'oak.example/dr-a' }, { website: 'oak.example/dr-b', ...north(9) }, true],
+    ['two departments', { website: 'state.edu/music' }, { website: 'www.state.edu/math', ...north(9) }, false],
+    ['one department', { website: 'ox.ac.uk/music/' }, { website: 'www.ox.ac.uk/music', ...north(9) }, true],
+    [
+      'one phone, 140 m to the east',
+      { phone: '+13035550100' },
+      { phone: '303 555 0100', latitude: 40, longitude: -104.99836 },
+      true,
+    ],
+    [
+      'one phone, 160 m to the east',
+      { phone: '+13035550100' },
+      { phone: '303 555 0100', latitude: 40, longitude: -104.99812 },
+      false,
+    ],
+  ])('judges listings with %s', (_, held, sought, expected) => {
+    expect(knows([{ found: { ...held, ...north(0), openId: 'a' } }], { ...sought, openId: 'b' })).toBe(expected);
+  });
+
+  it('gives distinct keys distinct hashes, the same in every release', () => {
+    const hashes = Array.from({ length: 300_000 }, (_, number) => hashKey(`phone:1512${2_000_000 + number}`));
+    expect(new Set(hashes).size).toBe(hashes.length);
+    expect(hashKey('email:jo@acme.example')).toMatchInlineSnapshot(`3083577571708762`);
   });
 
   it('calls two rows identical just when their filled cells are, in any column order', () => {

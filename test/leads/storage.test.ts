@@ -1,6 +1,6 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { importedRows, leadsIn, sharedStore } from './stores.js';
+import { importedRows, importInto, leadsIn, sharedStore } from './stores.js';
 import { range } from './world.js';
 
 const DAY = '2027-01-04';
@@ -16,20 +16,20 @@ describe('project storage', () => {
     const batches = range(0, 9).map((number) => found(number * 5, number * 5 + 20));
     const processes = range(0, 3).map(() => start(() => tick()));
     const answers = await Promise.all(
-      batches.map((batch, number) => processes[number % 3].addFound('p', `job-${number}`, batch, DAY)),
+      batches.map((batch, number) => processes[number % 3].addBusinesses('p', `job-${number}`, batch, DAY)),
     );
     const reported = batches.flatMap((batch, number) => batch.filter((_, position) => answers[number][position]));
     const ids = (businesses) => businesses.map(({ placeId }) => placeId).sort();
     expect(ids(reported)).toEqual(ids(found(0, 60)));
     expect(ids((await leadsIn(start(), 'P')).map((lead) => lead.found))).toEqual(ids(found(0, 60)));
-    expect(await keys('leads.')).toHaveLength(3);
+    expect(await keys('leads.')).toHaveLength(2);
   });
 
   it('answers a replay as the first attempt would have, wherever that died, and sweeps what it left', async () => {
     for (let lastCall = 0, died = true; died; lastCall++) {
       vi.useRealTimers();
       const { start, keys } = sharedStore();
-      await start().addFound('p', 'earlier', found(0, 2), DAY);
+      await start().addBusinesses('p', 'earlier', found(0, 2), DAY);
       let calls = 0;
       const dying = start(() => {
         if (calls++ >= lastCall) return new Promise(() => onDeath(true));
@@ -37,14 +37,15 @@ describe('project storage', () => {
       let onDeath = (_died: boolean) => {};
       died = await new Promise((resolve) => {
         onDeath = resolve;
-        dying.addFound('p', 'job', found(1, 4), DAY).then(() => resolve(false));
+        dying.addBusinesses('p', 'job', found(1, 4), DAY).then(() => resolve(false));
       });
       expect([2, 4]).toContain((await leadsIn(start(), 'p')).length);
 
       vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3 * 86_400_000 });
       await start().sweep();
-      expect(await keys('leads.')).toHaveLength(3);
-      expect(await start().addFound('p', 'job', found(1, 4), DAY)).toEqual([false, true, true]);
+      expect(await keys('leads.')).toHaveLength(2);
+      const replayed = await start().addBusinesses('p', 'job', found(1, 4), DAY);
+      expect(replayed.map((lead) => lead?.serial)).toEqual([undefined, 3, 4]);
       expect((await leadsIn(start(), 'p')).map((lead) => lead.found)).toEqual(found(0, 4));
     }
   });
@@ -52,39 +53,38 @@ describe('project storage', () => {
   it('adds to a large project with few storage calls, from a cold process and after many additions', async () => {
     const { start, keys } = sharedStore();
     const warm = start();
-    await warm.importLeads('p', importedRows(range(0, 20_000).map((number) => ({ emails: [`a@f${number}.example`] }))));
-    // One short of a snapshot, which is the longest way for a cold process.
-    for (const number of range(0, 126)) await warm.addFound('p', `job-${number}`, found(number, number + 1), DAY);
+    await importInto(warm, 'p', importedRows(range(0, 20_000).map((number) => ({ emails: [`a@f${number}.example`] }))));
+    for (const number of range(0, 126)) await warm.addBusinesses('p', `job-${number}`, found(number, number + 1), DAY);
     const calls = [];
     const cold = start((method, key) => calls.push(`${method} ${key}`));
     const batch = [{ website: 'https://www.f19999.example/about' }, ...found(125, 324)];
-    expect((await cold.addFound('p', 'last', batch, DAY)).filter(Boolean)).toHaveLength(198);
-    expect(calls.length).toBeLessThanOrEqual(50);
+    expect((await cold.addBusinesses('p', 'last', batch, DAY)).filter(Boolean)).toHaveLength(198);
+    expect(calls.length).toBeLessThanOrEqual(17);
     expect(calls.filter((call) => call.startsWith('get leads.')).length).toBeLessThanOrEqual(4);
-    expect((await keys('leads.')).length).toBeLessThan(10);
+    expect((await keys('leads.')).length).toBeLessThan(15);
   });
 
   it('goes on reading while another process rewrites what is being read', async () => {
     const { start } = sharedStore();
-    await start().importLeads('p', wide(600));
+    await importInto(start(), 'p', wide(600));
     const seen = [];
     for await (const batch of (await start().open('p')).leads()) {
       if (!seen.length) {
-        await start().deleteLeads('p', (lead) => lead.id === 1 || lead.id === 500);
-        await start().addFound('p', 'job', found(0, 5), DAY);
+        await start().deleteLeads('p', (lead) => lead.serial === 1 || lead.serial === 500);
+        await start().addBusinesses('p', 'job', found(0, 5), DAY);
       }
-      seen.push(...batch.map((lead) => lead.id));
+      seen.push(...batch.map((lead) => lead.serial));
     }
     expect(seen).toEqual(range(1, 601).filter((id) => id !== 500));
   });
 
   it('starts a page at any offset, also after deletions and updates', async () => {
     const projects = sharedStore().start();
-    await projects.importLeads('p', wide(600));
-    await projects.deleteLeads('p', (lead) => lead.id % 7 === 0);
+    await importInto(projects, 'p', wide(600));
+    await projects.deleteLeads('p', (lead) => lead.serial % 7 === 0);
     await projects.updateFound('p', [2, 599], () => ({ siteStatus: 'none' }));
     const all = await leadsIn(projects, 'p');
-    expect(all.filter((lead) => lead.found).map((lead) => lead.id)).toEqual([2, 599]);
+    expect(all.filter((lead) => lead.found).map((lead) => lead.serial)).toEqual([2, 599]);
     for (const offset of [0, 88, 89, 90, 177, 178, 300, all.length - 1]) {
       const { value } = await (await projects.open('p')).rows(offset)[Symbol.asyncIterator]().next();
       expect(value[0].name).toBe(all[offset].imported.fields.name);
@@ -94,13 +94,14 @@ describe('project storage', () => {
   it('leaves nothing of a deleted lead or project in the store, and forgets it', async () => {
     const { start, contents, keys } = sharedStore();
     const projects = start();
-    await projects.importLeads(
+    await importInto(
+      projects,
       'Secret plan',
-      importedRows([{ name: 'Gone Ltd', website: 'gone.example', Diagnosis: 'x' }]),
+      importedRows([{ name: 'Gone Ltd', website: 'gone.example', Diagnosis: 'asthma' }]),
     );
-    await projects.addFound('Secret plan', 'job', found(0, 1), DAY);
+    await projects.addBusinesses('Secret plan', 'job', found(0, 1), DAY);
     await projects.deleteLeads('Secret plan', (lead) => !!lead.imported);
-    expect(await contents()).not.toMatch(/Gone|gone|Diagnosis/);
+    expect(await contents()).not.toMatch(/Gone|gone|asthma/);
     const knows = await projects.knows('Secret plan');
     expect([knows({ website: 'gone.example' }), knows({ placeId: 'place-0' })]).toEqual([false, true]);
     await projects.deleteProject('secret PLAN');
@@ -112,9 +113,9 @@ describe('project storage', () => {
     const { start, keys } = sharedStore();
     const projects = start();
     const tooMany = range(0, 200_001).map((number) => ({ found: { npi: String(number) } }));
-    await expect(projects.importLeads('p', tooMany)).rejects.toMatchObject({ code: 'project_full' });
+    await expect(importInto(projects, 'p', tooMany)).rejects.toMatchObject({ code: 'project_full' });
     const tooWide = [...wide(300), ...importedRows([{ note: 'x'.repeat(3 << 20) }])];
-    await expect(projects.importLeads('p', tooWide)).rejects.toMatchObject({ code: 'too_large' });
+    await expect(importInto(projects, 'p', tooWide)).rejects.toMatchObject({ code: 'too_large' });
     expect(await keys('leads.')).toEqual([]);
   });
 

@@ -33,3 +33,6 @@ export function importedRows(rows: object[]) {
     imported: { sheet, fields, cells: headers.map((header) => String(fields[header] ?? '')) },
   }));
 }
+
+export const importInto = (projects: Projects, name: string, leads) =>
+  projects.importLeads(name, { leads: () => [leads] });

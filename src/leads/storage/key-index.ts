@@ -1,77 +1,130 @@
-import { hash } from 'node:crypto';
-import type { IndexRef } from './manifest.js';
+import { type Accept, hashKey, KeyTable, withoutOwners } from './key-table.js';
+import type { IndexPart, StoredIndex } from './manifest.js';
 import type { Records } from './records.js';
 
-// New hashes gather in a small record, which joins a large one when it fills: a full project has about four.
-const SMALL_RECORD = 16_000;
-const LARGE_RECORD = 500_000;
+// Counted in numbers of 8 bytes. The latest entries lie in the manifest, so most changes write no index record.
+const MOST_RECENT = 4000;
+const FULL_PART = 400_000;
+const MOST_SMALL_PARTS = 2;
 
-/** 52 bits, which a number holds exactly. */
-export function hashKey(key: string): number {
-  return Number.parseInt(hash('sha1', key).slice(0, 13), 16);
-}
-
-/** Says whether a list holds a lead with a given identity key, without reading any lead. */
+/** Finds a list's leads by their keys, without reading any lead. */
 export class KeyIndex {
   private constructor(
-    private readonly parts: Float64Array[],
-    readonly version: string,
+    private readonly tables: KeyTable[],
+    private readonly removed: Set<number>,
   ) {}
 
-  static async load(records: Records, refs: IndexRef[]): Promise<KeyIndex> {
-    const parts = await Promise.all(refs.map((ref) => readPart(records, ref)));
-    return new KeyIndex(parts, refs.map(({ key }) => key).join());
+  static async load(records: Records, { parts, recent, removed }: StoredIndex): Promise<KeyIndex> {
+    const tables = await Promise.all(parts.map((part) => readPart(records, part)));
+    return new KeyIndex(recent ? [...tables, new KeyTable(decoded(recent))] : tables, new Set(removed));
+  }
+
+  /** The serial of a lead that has this key. */
+  find(hash: number, accept?: Accept): number | undefined {
+    for (const table of this.tables) {
+      const serial = table.find(hash, accept, this.removed);
+      if (serial !== undefined) return serial;
+    }
+    return undefined;
   }
 
   has(key: string): boolean {
-    if (!this.parts.length) return false;
-    const wanted = hashKey(key);
-    return this.parts.some((part) => includes(part, wanted));
+    return this.find(hashKey(key)) !== undefined;
   }
 }
 
-export async function extendIndex(
-  records: Records,
-  refs: IndexRef[],
-  hashes: number[],
-  write: (value: unknown) => Promise<string>,
-): Promise<IndexRef[]> {
-  if (!hashes.length) return refs;
-  const kept = [...refs];
-  let merged: Float64Array = Float64Array.from(hashes);
-  for (let last = kept.at(-1); last; last = kept.at(-1)) {
-    if (last.count >= (merged.length < SMALL_RECORD ? SMALL_RECORD : LARGE_RECORD)) break;
-    const both = new Float64Array(merged.length + last.count);
-    both.set(merged);
-    both.set(await readPart(records, last), merged.length);
-    merged = both;
-    kept.pop();
+/** The next version of an index. */
+export class IndexWriter {
+  private readonly parts: IndexPart[];
+  private readonly removed: Set<number>;
+  private pending: number[] = [];
+  private recent: Float64Array;
+
+  constructor(
+    private readonly records: Records,
+    private readonly write: (value: unknown) => Promise<string>,
+    index: StoredIndex,
+  ) {
+    this.parts = [...index.parts];
+    this.removed = new Set(index.removed);
+    this.recent = decoded(index.recent);
   }
-  merged.sort();
-  for (let start = 0; start < merged.length; start += LARGE_RECORD) {
-    const part = merged.subarray(start, start + LARGE_RECORD);
-    const encoded = Buffer.from(part.buffer, part.byteOffset, part.byteLength).toString('base64');
-    kept.push({ key: await write({ hashes: encoded }), count: part.length });
+
+  add(entry: number[]): void {
+    for (const number of entry) this.pending.push(number);
   }
-  return kept;
+
+  /** Hides these leads' entries, at no cost. `tidy` takes them out. */
+  remove(serials: number[]): void {
+    if (!serials.length) return;
+    this.recent = withoutOwners(this.gathered(), new Set(serials));
+    if (this.parts.length) for (const serial of serials) this.removed.add(serial);
+  }
+
+  /** Keeps a long addition from piling up in memory. */
+  async spill(): Promise<void> {
+    if (this.pending.length >= FULL_PART) await this.writeRecent();
+  }
+
+  /** Drops the hidden entries and joins the small records. It reads the whole index. */
+  async tidy(): Promise<void> {
+    const isSmall = ({ count }: IndexPart): boolean => count < FULL_PART;
+    const joinsSmall = this.parts.filter(isSmall).length > MOST_SMALL_PARTS;
+    if (!joinsSmall && !this.removed.size) return;
+    let open: Float64Array = new Float64Array(0);
+    for (const part of this.parts.splice(0)) {
+      const entries = withoutOwners((await readPart(this.records, part)).entries, this.removed);
+      if (entries.length === part.count && !(joinsSmall && isSmall(part))) this.parts.push(part);
+      else open = concatenated(open, entries);
+      while (open.length >= FULL_PART) open = await this.writePart(open);
+    }
+    if (open.length) await this.writePart(open);
+    this.removed.clear();
+  }
+
+  async finish(): Promise<StoredIndex> {
+    if (this.gathered().length > MOST_RECENT) await this.writeRecent();
+    return { parts: this.parts, recent: encoded(this.recent), removed: [...this.removed] };
+  }
+
+  private gathered(): Float64Array {
+    if (this.pending.length) this.recent = concatenated(this.recent, this.pending);
+    this.pending = [];
+    return this.recent;
+  }
+
+  private async writeRecent(): Promise<void> {
+    while (this.gathered().length) this.recent = await this.writePart(this.recent);
+  }
+
+  /** Writes as many whole entries as fill a record, and returns the rest. */
+  private async writePart(entries: Float64Array): Promise<Float64Array> {
+    let count = Math.min(entries.length, FULL_PART);
+    while ((entries[count] ?? -1) >= 0) count++;
+    this.parts.push({ key: await this.write({ entries: encoded(entries.subarray(0, count)) }), count });
+    return entries.subarray(count);
+  }
 }
 
-function readPart(records: Records, { key, count }: IndexRef): Promise<Float64Array> {
-  const load = async (): Promise<Float64Array> => {
-    const part = new Float64Array(count);
-    Buffer.from(part.buffer).write((await records.read<{ hashes: string }>(key)).hashes, 'base64');
-    return part;
-  };
-  return records.cached(key, load, (part) => part.byteLength);
+function readPart(records: Records, { key }: IndexPart): Promise<KeyTable> {
+  const load = async (): Promise<KeyTable> =>
+    new KeyTable(decoded((await records.read<{ entries: string }>(key)).entries));
+  return records.cached(key, load, (table) => table.bytes);
 }
 
-function includes(sorted: Float64Array, wanted: number): boolean {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) < wanted) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] === wanted;
+function concatenated(first: Float64Array, second: ArrayLike<number>): Float64Array {
+  const both = new Float64Array(first.length + second.length);
+  both.set(first);
+  both.set(second, first.length);
+  return both;
+}
+
+function encoded({ buffer, byteOffset, byteLength }: Float64Array): string {
+  return Buffer.from(buffer, byteOffset, byteLength).toString('base64');
+}
+
+function decoded(text: string): Float64Array {
+  const numbers = new Float64Array(Buffer.byteLength(text, 'base64') / 8);
+  Buffer.from(numbers.buffer).write(text, 'base64');
+  return numbers;
 }

@@ -1,28 +1,38 @@
+import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { log } from '../../base/log.js';
+import { listAll } from '../../store/list-all.js';
 import { Sequence } from '../../store/sequence.js';
 import type { Store } from '../../store/store.js';
 import type { Lead } from '../lead.js';
-import { Draft } from './draft.js';
+import { Draft, type ListRules } from './draft.js';
+import { type Format1Manifest, isFormat1 } from './format-1.js';
 import { emptyManifest, type Manifest, recordKeys, type SegmentRef } from './manifest.js';
 import { parseRecordKey, RECORD_PREFIX, Records, ReplacedRecord } from './records.js';
 import { readSegment } from './segments.js';
 
-const HOUR_MS = 3_600_000;
-// A draft is committed or dropped long before the sweep may take its records for a dead process's.
-const DRAFT_LIFE_MS = HOUR_MS;
-const ORPHAN_AGE_MS = 24 * HOUR_MS;
+const ORPHAN_AGE_MS = 24 * 3_600_000;
 const CHECKED_PER_SWEEP = 500;
 const SWEEP_CURSOR = 'lists.sweep-cursor';
 const PARALLEL_DELETES = 8;
+/** A head that names no list. It moves before unused records are removed, and that voids every draft under way. */
+const CLEARANCE = 'clearance';
 
 /** The key of each list's current manifest, by the list's ID. */
 type Heads = Record<string, string>;
+export type ManifestOf = (id: string) => Promise<Manifest | undefined>;
 
 /** Without `manifest` it deletes the list. Without `list` it changes nothing. */
 interface HeadChange {
   list?: string;
   manifest?: string;
+}
+
+export interface ListKinds {
+  rulesOf(id: string, manifestOf: ManifestOf): Promise<ListRules>;
+  /** Fills an empty draft from a list of the last format. */
+  upgrade(id: string, old: Format1Manifest, draft: Draft): Promise<void>;
 }
 
 function applyChange(heads: Heads, { list, manifest }: HeadChange): Heads {
@@ -35,37 +45,37 @@ function applyChange(heads: Heads, { list, manifest }: HeadChange): Heads {
 export class Lists {
   readonly records: Records;
   private readonly heads: Sequence<Heads, HeadChange>;
-  private lastSegment: { key: string; leads: Lead[] } | undefined;
+  /** A segment fills dozens of pages, so the next page is likely to need the same one. */
+  private readonly segments = new LRUCache<string, Promise<Lead[]>>({ max: 3, ttl: 60_000, ttlAutopurge: true });
   private readonly queues = new Map<string, LimitFunction>();
+  private readonly upgrades = pLimit(1);
 
-  constructor(private readonly store: Store) {
+  constructor(
+    private readonly store: Store,
+    private readonly kinds: ListKinds,
+  ) {
     this.records = new Records(store);
-    this.heads = new Sequence(store, 'lists', { initial: () => ({}), apply: applyChange });
+    this.heads = new Sequence(store, 'lists', { initial: () => ({}), apply: applyChange, snapshotEvery: 1 });
   }
 
   /** Reads from one moment's heads, and starts again if a change removes a record meanwhile. */
-  async read<T>(
-    reader: (manifestOf: (id: string) => Promise<Manifest | undefined>, heads: Heads) => Promise<T>,
-  ): Promise<T> {
-    for (let heads = await this.heads.read(); ; ) {
-      const seen = heads;
-      try {
-        return await reader((id) => this.manifest(seen[id]), seen);
-      } catch (error) {
-        if (error instanceof ReplacedRecord) heads = await this.heads.read();
-        if (heads === seen) throw error;
-      }
-    }
+  read<T>(reader: (manifestOf: ManifestOf, ids: string[]) => Promise<T>): Promise<T> {
+    return this.atHeads((heads) => reader(this.manifestsAt(heads), listIds(heads)));
   }
 
-  /** The leads of this version after `afterId`, less those deleted while they are being read. */
-  async *leads(id: string, version: Manifest, afterId = 0): AsyncIterable<Lead[]> {
+  /** The leads of this version after `afterSerial`, less those deleted while they are being read. */
+  async *leads(id: string, version: Manifest, afterSerial = 0): AsyncIterable<Lead[]> {
     let manifest: Manifest | undefined = version;
+    let after = afterSerial;
     const nextBatch = async (from: Manifest | undefined): Promise<Lead[]> => {
-      manifest = from?.createdAt === version.createdAt ? from : undefined;
-      const segment = manifest?.segments.find(({ lastId }) => lastId > afterId);
-      const leads = manifest && segment ? await this.segment(manifest, segment) : [];
-      return leads.filter((lead) => lead.id > afterId && lead.id <= version.lastId);
+      manifest = from?.tag === version.tag ? from : undefined;
+      const position = manifest?.segments.findIndex(({ lastSerial }) => lastSerial > after) ?? -1;
+      const [segment, following] = position < 0 ? [] : (manifest?.segments.slice(position, position + 2) ?? []);
+      if (!manifest || !segment) return [];
+      const leads = this.segment(manifest, segment);
+      // One who has read a whole segment is likely to read them all.
+      if (following && after > afterSerial) void this.segment(manifest, following);
+      return (await leads).filter(({ serial }) => serial > after && serial <= version.lastSerial);
     };
     for (;;) {
       const batch = await nextBatch(manifest).catch((error) => {
@@ -74,27 +84,26 @@ export class Lists {
       });
       const last = batch.at(-1);
       if (!last) return;
-      afterId = last.id;
+      after = last.serial;
       yield batch;
     }
   }
 
   /** Commits all that `edit` does to the draft, or none of it. `edit` runs again if another process was first. */
-  async change<T>(id: string, name: string, edit: (draft: Draft) => Promise<T>): Promise<T> {
+  async change<T>(id: string, name: string, edit: (draft: Draft, manifestOf: ManifestOf) => Promise<T>): Promise<T> {
+    const attempt = async (heads: Heads): Promise<{ result: T } | undefined> => {
+      const manifestOf = this.manifestsAt(heads);
+      const held = await manifestOf(id);
+      const rules = await this.kinds.rulesOf(id, manifestOf);
+      const draft = new Draft(this.records, id, held ?? emptyManifest(name), !!held, rules);
+      return this.tryChange(id, heads, held ? recordKeys(held) : [], draft, () => edit(draft, manifestOf));
+    };
     const queue = this.queues.get(id) ?? pLimit(1);
     this.queues.set(id, queue);
     try {
       return await queue(async () => {
         for (;;) {
-          const outcome = await this.read(async (manifestOf, heads) => {
-            const held = await manifestOf(id);
-            return this.tryChange(
-              id,
-              heads[id],
-              new Draft(this.records, id, held ?? emptyManifest(name), !!held),
-              edit,
-            );
-          });
+          const outcome = await this.atHeads(attempt);
           if (outcome) return outcome.result;
         }
       });
@@ -108,63 +117,104 @@ export class Lists {
     await this.heads.sweep();
     const after = (await this.store.get<{ after?: string }>(SWEEP_CURSOR))?.after;
     const keys = await this.store.list(RECORD_PREFIX, { after, limit: CHECKED_PER_SWEEP });
-    const old = keys.filter((key) => Date.now() - parseRecordKey(key).writtenAt > ORPHAN_AGE_MS);
-    if ((await this.unused(old)).length) {
-      // A process may have died between claiming an entry and copying it. Only an append brings that entry to light.
-      await this.heads.append(() => ({}));
-      await this.discard(await this.unused(old));
-    }
+    await this.clear(keys.filter((key) => Date.now() - parseRecordKey(key).writtenAt > ORPHAN_AGE_MS));
     const next = keys.length === CHECKED_PER_SWEEP ? keys.at(-1) : undefined;
     if (next !== after) await this.store.put(SWEEP_CURSOR, { after: next });
   }
 
+  /** Removes at once every record that is no longer in use, of one list or of all. */
+  async purge(id?: string): Promise<void> {
+    const keys: string[] = [];
+    for await (const key of listAll(this.store, id ? `${RECORD_PREFIX}${id}.` : RECORD_PREFIX)) keys.push(key);
+    await this.clear(keys);
+  }
+
+  private async clear(keys: string[]): Promise<void> {
+    if (!(await this.unused(keys)).length) return;
+    // This also brings to light an entry that a process claimed, and died before it could copy.
+    await this.heads.append(() => ({ list: CLEARANCE, manifest: randomUUID() }));
+    await pLimit(PARALLEL_DELETES).map(await this.unused(keys), (key) => this.records.delete(key));
+  }
+
+  private async atHeads<T>(reader: (heads: Heads) => Promise<T>): Promise<T> {
+    for (let heads = await this.heads.read(); ; ) {
+      const seen = heads;
+      try {
+        return await reader(seen);
+      } catch (error) {
+        if (error instanceof ReplacedRecord) heads = await this.heads.read();
+        if (heads === seen) throw error;
+      }
+    }
+  }
+
   private async tryChange<T>(
     id: string,
-    head: string | undefined,
+    seen: Heads,
+    heldKeys: string[],
     draft: Draft,
-    edit: (draft: Draft) => Promise<T>,
+    edit: () => Promise<T>,
   ): Promise<{ result: T } | undefined> {
-    const startedAt = Date.now();
     const before = draft.manifest;
-    const result = await edit(draft).catch(async (error) => {
+    let result: T;
+    let manifest: string | undefined;
+    try {
+      result = await edit();
+      if (draft.manifest === before && !draft.deletesList) return { result };
+      manifest = draft.deletesList ? undefined : await draft.write(draft.manifest);
+    } catch (error) {
       await this.discard(draft.written);
       throw error;
-    });
-    if (draft.manifest === before && !draft.deletesList) return { result };
-    draft.set({ updatedAt: new Date().toISOString() });
-    const manifest = draft.deletesList ? undefined : await draft.write(draft.manifest);
+    }
     let committed = false;
     await this.heads.append((heads) => {
-      committed = heads[id] === head && Date.now() - startedAt < DRAFT_LIFE_MS;
+      committed = heads[id] === seen[id] && heads[CLEARANCE] === seen[CLEARANCE];
       return committed ? { list: id, manifest } : undefined;
     });
-    const kept = new Set(manifest ? recordKeys(draft.manifest) : []);
-    const replaced = head ? [head, ...recordKeys(before).filter((key) => !kept.has(key))] : [];
-    await this.discard(committed ? replaced : draft.written);
+    const kept = new Set(committed && manifest ? [manifest, ...recordKeys(draft.manifest)] : []);
+    const replaced = committed ? [seen[id] ?? [], heldKeys].flat() : [];
+    await this.discard([...replaced, ...draft.written].filter((key) => !kept.has(key)));
     return committed ? { result } : undefined;
   }
 
-  private async manifest(key: string | undefined): Promise<Manifest | undefined> {
+  /** On Apify a process of the last release can still write a list after the migration, so any reader upgrades one. */
+  private manifestsAt(heads: Heads): ManifestOf {
+    return async (id) => {
+      const manifest = await this.manifest(heads[id]);
+      if (!manifest || !isFormat1(manifest)) return manifest;
+      const rules = await this.kinds.rulesOf(id, this.manifestsAt({ ...heads, [id]: '' }));
+      await this.upgrades(async () => {
+        if ((await this.heads.read())[id] !== heads[id]) return;
+        const draft = new Draft(this.records, id, emptyManifest(manifest.name), true, rules);
+        await this.tryChange(id, heads, keysOf(manifest), draft, () => this.kinds.upgrade(id, manifest, draft));
+      });
+      throw new ReplacedRecord();
+    };
+  }
+
+  private async manifest(key: string | undefined): Promise<Manifest | Format1Manifest | undefined> {
     if (!key) return undefined;
-    const load = (): Promise<Manifest> => this.records.read<Manifest>(key);
+    const load = (): Promise<Manifest | Format1Manifest> => this.records.read(key);
     return this.records.cached(key, load, (manifest) => JSON.stringify(manifest).length);
   }
 
-  /** A segment fills dozens of pages, so the next page is likely to need the same one. */
-  private async segment(manifest: Manifest, ref: SegmentRef): Promise<Lead[]> {
-    if (this.lastSegment?.key === ref.key) return this.lastSegment.leads;
-    const leads = await readSegment(this.records, manifest, ref);
-    this.lastSegment = { key: ref.key, leads };
+  private segment(manifest: Manifest, ref: SegmentRef): Promise<Lead[]> {
+    let leads = this.segments.get(ref.key);
+    if (!leads) {
+      leads = readSegment(this.records, manifest, ref);
+      this.segments.set(ref.key, leads);
+      leads.catch(() => this.segments.delete(ref.key));
+    }
     return leads;
   }
 
   private async unused(keys: string[]): Promise<string[]> {
     if (!keys.length) return [];
-    return this.read(async (manifestOf, heads) => {
+    return this.atHeads(async (heads) => {
       const used = new Set(Object.values(heads));
       for (const id of new Set(keys.map((key) => parseRecordKey(key).listId))) {
-        const manifest = await manifestOf(id);
-        for (const key of manifest ? recordKeys(manifest) : []) used.add(key);
+        const manifest = await this.manifest(heads[id]);
+        for (const key of manifest ? keysOf(manifest) : []) used.add(key);
       }
       return keys.filter((key) => !used.has(key));
     });
@@ -175,4 +225,12 @@ export class Lists {
       this.records.delete(key).catch(() => log.warn({ key }, 'record left for the sweep')),
     );
   }
+}
+
+function listIds(heads: Heads): string[] {
+  return Object.keys(heads).filter((id) => id !== CLEARANCE);
+}
+
+function keysOf(manifest: Manifest | Format1Manifest): string[] {
+  return isFormat1(manifest) ? [...manifest.segments, ...manifest.index].map(({ key }) => key) : recordKeys(manifest);
 }

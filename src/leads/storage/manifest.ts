@@ -1,5 +1,11 @@
+import { randomInt } from 'node:crypto';
 import type { JsonObject } from '../../base/json.js';
 import type { Sheet } from '../lead.js';
+import type { Totals } from '../totals.js';
+
+// Without vowels, a tag spells no word and no month.
+const TAG_LETTERS = 'bcdfghjkmnpqrstvwxz';
+const TAG_LENGTH = 6;
 
 export interface SavedSearch {
   name: string;
@@ -8,18 +14,35 @@ export interface SavedSearch {
   savedAt: string;
 }
 
+/** A column of the user's: from an imported file, or made by an edit. */
+export interface UserColumn {
+  name: string;
+  /** As the file had it. */
+  header: string;
+  isImported: boolean;
+}
+
 /** A record that holds consecutive leads. */
 export interface SegmentRef {
   key: string;
   count: number;
   bytes: number;
-  lastId: number;
+  lastSerial: number;
+  /** Of the leads that were shown under this version of the do-not-contact list. */
+  counted?: { under: string; totals: Totals };
 }
 
-/** A record that holds sorted hashes of identity keys. */
-export interface IndexRef {
+export interface IndexPart {
   key: string;
   count: number;
+}
+
+export interface StoredIndex {
+  parts: IndexPart[];
+  /** The entries that are in no part yet, in Base64. */
+  recent: string;
+  /** The serials of deleted leads whose entries the parts still hold. */
+  removed: number[];
 }
 
 /** What an addition answered, so that its replay answers the same. */
@@ -28,18 +51,28 @@ export interface Receipt {
   at: number;
   /** One bit per business, set for those that were added; in Base64. */
   added: string;
+  /** Absent in a receipt from format 1. */
+  firstSerial?: number;
 }
 
 /** One version of a list of leads. Neither it nor a record that it names is ever changed. */
 export interface Manifest {
   name: string;
+  /** Begins the ID of each of its leads. */
+  tag: string;
   createdAt: string;
   updatedAt: string;
-  lastId: number;
+  /** Counts the changes. */
+  revision: number;
+  lastSerial: number;
   segments: SegmentRef[];
-  index: IndexRef[];
+  index: StoredIndex;
   /** In the order in which they were first imported. */
   sheets: (Sheet & { id: string })[];
+  columns: UserColumn[];
+  /** The exports that saw something new, and the revision that the last one saw. */
+  exports: { count: number; revision: number };
+  exportHeaders?: string[];
   searches: SavedSearch[];
   receipts: Receipt[];
 }
@@ -48,21 +81,36 @@ export function emptyManifest(name: string): Manifest {
   const now = new Date().toISOString();
   return {
     name,
+    tag: Array.from({ length: TAG_LENGTH }, () => TAG_LETTERS[randomInt(TAG_LETTERS.length)]).join(''),
     createdAt: now,
     updatedAt: now,
-    lastId: 0,
+    revision: 0,
+    lastSerial: 0,
     segments: [],
-    index: [],
+    index: { parts: [], recent: '', removed: [] },
     sheets: [],
+    columns: [],
+    exports: { count: 0, revision: -1 },
     searches: [],
     receipts: [],
   };
 }
 
 export function recordKeys({ segments, index }: Manifest): string[] {
-  return [...segments, ...index].map(({ key }) => key);
+  return [...segments, ...index.parts].map(({ key }) => key);
 }
 
 export function leadCount({ segments }: Manifest): number {
   return segments.reduce((sum, { count }) => sum + count, 0);
+}
+
+/** Differs for any two states of any two lists. */
+export function versionOf(manifest: Manifest | undefined): string {
+  return manifest?.segments.length ? `${manifest.tag}${manifest.revision}` : '';
+}
+
+/** The serial in an ID that this list has given out, whether or not it still holds that lead. */
+export function serialOf({ tag, lastSerial }: Manifest, id: string): number | undefined {
+  const [, itsTag, digits] = /^([a-z]+)-([1-9]\d*)$/.exec(id.trim().toLowerCase()) ?? [];
+  return itsTag === tag && Number(digits) <= lastSerial ? Number(digits) : undefined;
 }

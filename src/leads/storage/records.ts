@@ -4,7 +4,7 @@ import { OutageError } from '../../base/errors.js';
 import type { Store } from '../../store/store.js';
 
 export const RECORD_PREFIX = 'leads.';
-const CACHED_BYTES = 16 << 20;
+const CACHED_BYTES = 32 << 20;
 
 /** A later version of the list has replaced the record, so its reader must start again from that version. */
 export class ReplacedRecord extends OutageError {
@@ -32,7 +32,9 @@ export class Records {
   }
 
   async cached<T extends object>(key: string, load: () => Promise<T>, bytesOf: (value: T) => number): Promise<T> {
-    const value = (this.cache.get(key) as T | undefined) ?? (await load());
+    const held = this.cache.get(key) as T | undefined;
+    if (held) return held;
+    const value = await load();
     this.cache.set(key, value, { size: Math.max(1, bytesOf(value)) });
     return value;
   }

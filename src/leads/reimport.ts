@@ -1,0 +1,156 @@
+import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { Row } from '../base/reply.js';
+import { checkRoom, MAX_PROJECT_LEADS } from './adding.js';
+import type { DoNotContact } from './do-not-contact.js';
+import { Editor, UnreadableEdit } from './editor.js';
+import { withHistory } from './history.js';
+import { leadFiling, rowKey } from './identity.js';
+import { type Business, type ImportedRow, type Lead, leadRow, type NewLead, userCells } from './lead.js';
+import type { Addition, Draft } from './storage/draft.js';
+import { type Filing, hashKey } from './storage/key-table.js';
+import { serialOf } from './storage/manifest.js';
+
+/** A row that carries a lead's ID. */
+export interface FileRevision {
+  /** The version of the lead that was exported, if the row says. */
+  version?: number;
+  /** The cells that the user changed, under the keys of `update_leads`. */
+  changes(lead: Lead): Row | undefined;
+}
+
+export interface ImportRequest {
+  /** The rows without an ID of this project. It is called again if another process changes the project first. */
+  leads(): Iterable<NewLead[]> | AsyncIterable<NewLead[]>;
+  /** By lead ID. */
+  revisions?: Map<string, FileRevision>;
+}
+
+export interface ImportResult {
+  /** For each of `leads`. A row is `corrected` when it is held, and the user's mapping now reads it in another way. */
+  outcomes: ('added' | 'unchanged' | 'corrected')[];
+  updated: string[];
+  missing: string[];
+  /** Why a row's changes could not be taken, by lead ID. */
+  refused: Map<string, string>;
+}
+
+export async function applyImport(
+  draft: Draft,
+  request: ImportRequest,
+  doNotContact: DoNotContact,
+): Promise<ImportResult> {
+  const revised = await applyRevisions(draft, request.revisions ?? new Map(), doNotContact);
+  return { ...revised, outcomes: await addRows(draft, request.leads()) };
+}
+
+async function addRows(draft: Draft, batches: ReturnType<ImportRequest['leads']>): Promise<ImportResult['outcomes']> {
+  const held = draft.leadCount;
+  const index = await draft.index();
+  const outcomes: ImportResult['outcomes'] = [];
+  const added = new Set<number>();
+  const remapped = new Map<number, { position: number; imported: ImportedRow }>();
+  async function* unheld(): AsyncIterable<Addition[]> {
+    for await (const batch of batches) {
+      const additions: Addition[] = [];
+      for (const lead of batch) {
+        const rowHash = hashKey(rowKey(lead));
+        const serial = index.find(rowHash);
+        const isNew = serial === undefined && !added.has(rowHash);
+        if (isNew && held + added.add(rowHash).size <= MAX_PROJECT_LEADS) {
+          additions.push({ lead, filing: leadFiling(lead, rowHash) });
+        }
+        const { imported } = lead;
+        if (serial && imported?.sheet.isChosen) remapped.set(serial, { position: outcomes.length, imported });
+        outcomes.push(isNew ? 'added' : 'unchanged');
+      }
+      yield additions;
+      await setImmediate();
+    }
+    checkRoom('The project', held, added.size);
+  }
+  await draft.append(unheld());
+
+  const filings = new Map<number, Filing>();
+  await draft.revise(remapped.keys(), (lead) => {
+    const row = remapped.get(lead.serial);
+    if (!row || isReadAlike(lead.imported, row.imported)) return lead;
+    const corrected = readAgain(lead, row.imported);
+    outcomes[row.position] = 'corrected';
+    filings.set(lead.serial, leadFiling(corrected));
+    return corrected;
+  });
+  if (filings.size) await draft.refile(filings);
+  return outcomes;
+}
+
+function isReadAlike(held: ImportedRow | undefined, row: ImportedRow): boolean {
+  const shown = (imported: ImportedRow | undefined): unknown => JSON.parse(JSON.stringify(leadRow({ imported })));
+  return isDeepStrictEqual(shown(held), shown(row));
+}
+
+/** What was read from a site that was never the lead's own goes with it. */
+export function readAgain<T extends NewLead>(lead: T, imported: ImportedRow): T {
+  const { found, edits } = lead;
+  const site = lead.imported?.fields.website;
+  const isListing = found?.name || found?.placeId || found?.npi;
+  const wasMisled = site && site !== imported.fields.website && !isListing && !edits?.fields?.website;
+  return { ...lead, imported, found: wasMisled ? undefined : found };
+}
+
+async function applyRevisions(
+  draft: Draft,
+  revisions: Map<string, FileRevision>,
+  doNotContact: DoNotContact,
+): Promise<Omit<ImportResult, 'outcomes'>> {
+  const unmet = new Set(revisions.keys());
+  const ids = new Map([...unmet].map((id) => [serialOf(draft.manifest, id) ?? 0, id]));
+  const updated: string[] = [];
+  const refused = new Map<string, string>();
+  const editor = new Editor(draft);
+  await draft.revise(ids.keys(), (lead) => {
+    const id = ids.get(lead.serial) ?? '';
+    const revision = revisions.get(id);
+    unmet.delete(id);
+    const changes = revision ? freshChanges(lead, revision, doNotContact) : {};
+    try {
+      const edited = editor.apply(lead, changes);
+      if (edited === lead || looksAlike(lead, edited)) return lead;
+      updated.push(id);
+      return withTaken(withHistory(lead, edited, draft.manifest.exports.count), revision?.version, changes);
+    } catch (error) {
+      if (!(error instanceof UnreadableEdit)) throw error;
+      refused.set(id, error.message);
+      return lead;
+    }
+  });
+  return { updated, missing: [...unmet], refused };
+}
+
+/** Less those that an earlier import of the file brought, and the gaps that the do-not-contact list left in it. */
+function freshChanges(lead: Lead, { version, changes }: FileRevision, doNotContact: DoNotContact): Row {
+  const all = Object.entries(changes(lead) ?? {});
+  const taken = lead.past?.find((past) => past.version === version)?.taken ?? {};
+  const despiteGaps = all.length && !doNotContact.isEmpty ? (changes(screened(lead, doNotContact)) ?? {}) : undefined;
+  return Object.fromEntries(
+    all.filter(([key, value]) => !isDeepStrictEqual(taken[key], value) && (!despiteGaps || key in despiteGaps)),
+  );
+}
+
+function screened(lead: Lead, doNotContact: DoNotContact): Lead {
+  const screen = <T extends { found?: Business | null }>(state: T): T =>
+    state.found ? { ...state, found: doNotContact.withoutListed(state.found) } : state;
+  return { ...screen(lead), past: lead.past?.map(screen) };
+}
+
+function looksAlike(lead: Lead, edited: Lead): boolean {
+  const filled = (state: Lead): string[][] => Object.entries(userCells(state)).filter(([, cell]) => cell);
+  return isDeepStrictEqual([leadRow(lead), filled(lead)], [leadRow(edited), filled(edited)]);
+}
+
+function withTaken(lead: Lead, version: number | undefined, changes: Row): Lead {
+  const past = lead.past?.map((held) =>
+    held.version === version ? { ...held, taken: { ...held.taken, ...changes } } : held,
+  );
+  return { ...lead, past };
+}
