@@ -1,7 +1,8 @@
-import { compact } from '../base/json.js';
+import { compact, isObject } from '../base/json.js';
 import type { Row } from '../base/reply.js';
 import type { RowScreen } from '../jobs/kind.js';
 import type { DoNotContact } from '../leads/do-not-contact.js';
+import type { Business, Person } from '../leads/lead.js';
 import type { PipelineServices } from './services.js';
 
 // The later names in each list are those of Actors' raw rows.
@@ -25,29 +26,36 @@ export async function doNotContactScreen(
 
 function showBusiness(row: Row, list: DoNotContact): Row | undefined {
   if (hasListedSite(row, list) || textsOf(row, PHONE_FIELDS).some((phone) => list.blocks({ phone }))) return undefined;
-  const { emails, otherPhones, people, contactName, contactRole, emailCheck } = row;
-  const contacts = compact({ emails, otherPhones, people, contactName, contactRole, emailCheck }) as Row;
-  const shown = list.screenBusiness(contacts);
-  if (shown === contacts) return row;
-  const cleared = Object.fromEntries(Object.keys(contacts).map((field) => [field, undefined]));
-  return shown && compact({ ...row, ...cleared, ...shown });
+  const shown = withoutListed(row, list);
+  return shown !== row && textsOf(row, ['emails']).length && !shown.emails ? undefined : shown;
 }
 
 function showSite(row: Row, list: DoNotContact): Row {
   if (hasListedSite(row, list)) return compact({ input: row.input ?? row.originalStartUrl, status: row.status });
-  let shown = row;
-  for (const field of ['emails', ...PHONE_LISTS]) {
-    const values = textsOf(row, [field]);
-    const kept = values.filter((value) => !list.blocks(field === 'emails' ? { emails: [value] } : { phone: value }));
-    if (kept.length < values.length) shown = compact({ ...shown, [field]: kept });
-  }
-  return shown;
+  return withoutListed(row, list);
+}
+
+/** The row itself when it holds no listed address, phone or person. */
+function withoutListed(row: Row, list: DoNotContact): Row {
+  const { contactName } = row as Business;
+  const people = Array.isArray(row.people) ? (row.people as Person[]) : [];
+  const phoneLists = PHONE_LISTS.map((field) => [field, textsOf(row, [field])] as const);
+  const contacts = { emails: textsOf(row, ['emails']), otherPhones: textsOf(row, ['otherPhones']) };
+  const emails = [...contacts.emails, ...people.flatMap(({ email }) => email ?? [])];
+  if (!list.blocks({ emails, otherPhones: textsOf(row, ['otherPhones', ...PHONE_LISTS]) })) return row;
+  const { phone: _unscreened, ...shown } = list.withoutListed({ ...contacts, contactName, people });
+  const phones = phoneLists.map(([field, values]) => [field, values.filter((phone) => !list.blocks({ phone }))]);
+  return compact({ ...row, ...shown, ...Object.fromEntries(phones) });
 }
 
 function hasListedSite(row: Row, list: DoNotContact): boolean {
   return textsOf(row, SITE_FIELDS).some((website) => list.blocks({ website }));
 }
 
+/** LinkedIn's Actor gives a phone as an object. */
 function textsOf(row: Row, fields: string[]): string[] {
-  return fields.flatMap((field) => row[field]).filter((value) => typeof value === 'string');
+  return fields
+    .flatMap((field) => row[field])
+    .map((value) => (isObject(value) ? value.number : value))
+    .filter((value) => typeof value === 'string');
 }

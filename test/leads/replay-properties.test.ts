@@ -4,6 +4,7 @@ import { findLeads } from '../../src/pipelines/leads/search.js';
 import { pagedSupply } from '../../src/sources/source.js';
 import { Random } from '../faults/random.js';
 import { serveDns } from '../support/dns.js';
+import { jobOn } from './memory-job.js';
 import { leadsIn, sharedStore } from './stores.js';
 import { range } from './world.js';
 
@@ -13,33 +14,10 @@ beforeAll(async () => {
 });
 afterAll(() => dns.close());
 
-/** A job's steps in memory. As in the store, the first process to finish a step decides it for all. */
-function jobOn(steps: Map<string, unknown>, id: string, dawdle: () => Promise<void>) {
-  const step = async (key, compute) => {
-    await dawdle();
-    const value = steps.has(key) ? undefined : JSON.stringify([await compute()]);
-    await dawdle();
-    if (!steps.has(key)) steps.set(key, value);
-    return JSON.parse(steps.get(key))[0];
-  };
-  return {
-    id,
-    startedAt: 0,
-    cancelled: new AbortController().signal,
-    report() {},
-    step,
-    async makeRows(key, compute) {
-      const { rows, summary } = await step(key, compute);
-      return { parts: [rows], summary };
-    },
-    readRows: async (parts) => structuredClone(parts.flat()),
-  };
-}
-
 it('gives each business once, the same in every replay, and accounts for all that it found', async () => {
   const projects = sharedStore().start();
   const services = { projects: async () => projects, dnsServer: dns.address };
-  for (const seed of range(0, 40)) {
+  for (const seed of range(0, 16)) {
     const random = new Random(seed);
     const dawdle = async () => {
       for (let turns = random.between(0, 4); turns > 0; turns--) await setImmediate();

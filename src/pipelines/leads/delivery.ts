@@ -1,7 +1,7 @@
 import { type ErrorInfo, LeadlineError } from '../../base/errors.js';
 import type { Funnel, Row } from '../../base/reply.js';
 import type { JobContext, RowPart } from '../../jobs/kind.js';
-import { type Business, dayOf, leadRow } from '../../leads/lead.js';
+import { type Business, dayOf, leadRow, type NewLead } from '../../leads/lead.js';
 import type { PipelineServices } from '../services.js';
 import { siteNotes } from './contacts.js';
 import { type CandidateBatch, candidatesOf } from './feed.js';
@@ -39,11 +39,12 @@ export async function deliver(
     const { added, failure } = project ? await addNew(offered, project, job, services) : {};
     const overtaken = offered.flatMap((_, position) => (added && !added[position] ? [position] : []));
     const leads = offered.filter((_, position) => !added || added[position]);
+    const stored = added ?? offered.map((found) => ({ found, firstSeen }));
     const funnel = funnelOf(verdicts, leads, overtaken.length, surplus.length);
     const notes = siteNotes(leads, failure ? undefined : project);
     if (added) notes.push(`Leads added to the project "${project}": ${leads.length}.`);
     return {
-      rows: leads.map((found) => leadRow({ found, firstSeen })),
+      rows: stored.flatMap((lead) => (lead ? [leadRow(lead)] : [])),
       summary: { funnel, notes, failure, delivered: leads.length, overtaken },
     };
   });
@@ -55,9 +56,9 @@ async function addNew(
   project: string,
   job: JobContext,
   services: PipelineServices,
-): Promise<{ added?: boolean[]; failure?: ErrorInfo }> {
+): Promise<{ added?: (NewLead | undefined)[]; failure?: ErrorInfo }> {
   try {
-    return { added: await (await services.projects()).addFound(project, job.id, offered, dayOf(job.startedAt)) };
+    return { added: await (await services.projects()).addBusinesses(project, job.id, offered, dayOf(job.startedAt)) };
   } catch (error) {
     // They may have been paid for, so they are delivered all the same.
     if (error instanceof LeadlineError && error.code === 'project_full') return { failure: error.info };

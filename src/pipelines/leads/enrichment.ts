@@ -26,7 +26,7 @@ interface Enrichment extends CrawlArguments {
 }
 
 interface DueLead {
-  /** Its place in the project. */
+  /** Its serial. */
   id: number;
   website: string;
   country?: string;
@@ -89,7 +89,7 @@ async function chooseLeads(project: Project, { retryFailed, reread, after }: Enr
         const address = readSiteAddress(website);
         sites.add(address && siteKeyOf(address.url));
         if (sites.size > MAX_SITES) left++;
-        else targets.push({ id: lead.id, website, country: business.country });
+        else targets.push({ id: lead.serial, website, country: business.country });
       }
     }
   }
@@ -154,8 +154,10 @@ async function updateLeads(
 ): Promise<Row[]> {
   // The user may have changed the site since, or deleted the project and made it anew.
   const readingOf = (lead: Lead): SiteContacts | undefined => {
-    const reading = readings.get(lead.id);
-    return reading && reading.website === siteToRead(businessOf(lead)) ? reading.contacts : undefined;
+    const reading = readings.get(lead.serial);
+    if (!reading) return undefined;
+    const { website, emails } = businessOf(lead);
+    return website === reading.website || emails?.includes(reading.website) ? reading.contacts : undefined;
   };
   const checks = new Map<string, EmailCheck>();
   const updated = new Set<number>();
@@ -163,7 +165,7 @@ async function updateLeads(
     const emails = batch.flatMap((lead) => {
       const contacts = readingOf(lead);
       if (!contacts) return [];
-      updated.add(lead.id);
+      updated.add(lead.serial);
       return [...(businessOf(lead).emails ?? []), ...contacts.emails.map(({ address }) => address)];
     });
     await Promise.all(emails.map(async (email) => checks.set(email, await mail.check(email))));
@@ -174,7 +176,7 @@ async function updateLeads(
   });
   const rows: Row[] = [];
   for await (const batch of (await projects.open(project)).leads(after)) {
-    for (const lead of batch) if (updated.has(lead.id)) rows.push(leadRow(lead));
+    for (const lead of batch) if (updated.has(lead.serial)) rows.push(leadRow(lead));
   }
   return rows;
 }

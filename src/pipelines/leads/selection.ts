@@ -1,6 +1,6 @@
 import type { JobContext } from '../../jobs/kind.js';
+import { BusinessIndex } from '../../leads/identity.js';
 import type { Business } from '../../leads/lead.js';
-import { BusinessIndex } from './business-index.js';
 import { mergeListings } from './contacts.js';
 import { type CandidateBatch, candidatesOf, type Feed } from './feed.js';
 import { type Candidate, failedFilter, type LeadSearch, type LeftOut } from './vetting.js';
@@ -12,6 +12,7 @@ export interface Verdict {
   offset: number;
   /** Absent for a lead. */
   leftOut?: LeftOut;
+  ruledOut?: Candidate['ruledOut'];
   /** Held only for a lead, and where a duplicate has added to what the batch stores. */
   business?: Business;
 }
@@ -52,7 +53,7 @@ export class Selection {
     for await (const batch of feed.batches()) {
       for (const [offset, candidate] of (await candidatesOf(this.job, batch)).entries()) {
         const first = this.firstListings.find(candidate.business);
-        const verdict: Verdict = { batch, offset, leftOut: 'duplicate', business: undefined };
+        const verdict: Verdict = { batch, offset, leftOut: 'duplicate', ruledOut: undefined, business: undefined };
         verdicts.push(verdict);
         if (first) await this.merge(first, candidate);
         else this.judge(verdict, candidate);
@@ -63,6 +64,7 @@ export class Selection {
 
   private judge(verdict: Verdict, { business, ruledOut }: Candidate): void {
     const isTaken = this.search.onlyWithEmail && this.firstEmails.has(business.emails?.[0]);
+    verdict.ruledOut = ruledOut;
     verdict.leftOut = ruledOut ?? failedFilter(business, this.search) ?? (isTaken ? 'sameEmail' : undefined);
     this.firstListings.add(business, verdict);
     if (verdict.leftOut) return;
@@ -73,7 +75,7 @@ export class Selection {
 
   /** A business is known or suppressed if any of its listings is, and closed only if all are. */
   private async merge(first: Verdict, { business, ruledOut }: Candidate): Promise<void> {
-    if (ruledOut === 'closed' || first.leftOut === 'known' || first.leftOut === 'suppressed') return;
+    if (ruledOut === 'closed' || (first.ruledOut && first.ruledOut !== 'closed')) return;
     const earlier = first.business ?? (await candidatesOf(this.job, first.batch))[first.offset]?.business ?? {};
     if (!first.leftOut) {
       this.leadCount--;

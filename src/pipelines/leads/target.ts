@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { JobContext } from '../../jobs/kind.js';
-import { BusinessIndex } from './business-index.js';
+import { BusinessIndex } from '../../leads/identity.js';
 import { type Candidate, failedFilter, type LeadSearch } from './vetting.js';
 
 // Runs that start together are not all seen in the same second.

@@ -5,6 +5,7 @@ import { reachesBusiness } from '../../crawler/outsiders.js';
 import { cleanWebsite } from '../../crawler/website.js';
 import type { DoNotContact } from '../../leads/do-not-contact.js';
 import type { Business } from '../../leads/lead.js';
+import type { Knowledge } from '../../leads/projects.js';
 import type { PipelineServices } from '../services.js';
 import { ContactFinder, type CrawlArguments } from './contact-finder.js';
 import { hasWorkingEmail, withSiteContacts, workingFirst } from './contacts.js';
@@ -38,7 +39,7 @@ export type LeftOut = keyof typeof STAGE_OF;
 export interface Candidate {
   business: Business;
   /** What rules it out whatever its duplicates hold. The filters are applied after merging. */
-  ruledOut?: 'closed' | 'known' | 'suppressed';
+  ruledOut?: 'closed' | 'known' | 'suppressed' | 'sameEmail';
 }
 
 /** The filter that the business fails, if any. */
@@ -60,25 +61,25 @@ export class Vetting {
     private readonly finder: ContactFinder | undefined,
     private readonly mail: MailChecker,
     private readonly doNotContact: DoNotContact,
-    private readonly isKnown: (business: Business) => boolean,
+    private readonly knows: Knowledge | undefined,
   ) {}
 
   /** No site is read once `signal` has aborted. */
   static async start(search: LeadSearch, services: PipelineServices, signal: AbortSignal): Promise<Vetting> {
     const projects = await services.projects();
-    const [finder, doNotContact, isKnown] = await Promise.all([
+    const [finder, doNotContact, knows] = await Promise.all([
       search.readSites ? services.crawler().then((crawler) => new ContactFinder(crawler, search, signal)) : undefined,
       projects.doNotContact(),
-      search.project ? projects.knows(search.project) : () => false,
+      search.project ? projects.knows(search.project) : undefined,
     ]);
-    return new Vetting(search, finder, new MailChecker(services.dnsServer), doNotContact, isKnown);
+    return new Vetting(search, finder, new MailChecker(services.dnsServer), doNotContact, knows);
   }
 
   /** By what is known of it so far. */
   screen(business: Business): Candidate {
     if (business.closed === 'permanently' && !this.search.includeClosed) return { business, ruledOut: 'closed' };
     if (!this.doNotContact.screenBusiness(business)) return { business, ruledOut: 'suppressed' };
-    return this.isKnown(business) ? { business, ruledOut: 'known' } : { business };
+    return this.knows?.(business) ? { business, ruledOut: 'known' } : { business };
   }
 
   /** A business as its source gives it, less the addresses that do not reach it or were not asked for. */
@@ -108,6 +109,10 @@ export class Vetting {
     const working = unlisted.filter((email) => checks.get(email) !== 'no-mail-server');
     const shown = this.search.onlyWithEmail && working.length ? working : workingFirst(unlisted, checks);
     // Listed addresses are withheld whenever rows are read, so they go last and the check is for the first one shown.
-    return { business: { ...business, emails: [...shown, ...listed], emailCheck: checks.get(shown[0] ?? '') } };
+    const [first = ''] = shown;
+    return {
+      business: { ...business, emails: [...shown, ...listed], emailCheck: checks.get(first) },
+      ruledOut: this.search.onlyWithEmail && this.knows?.hasEmail(first) ? 'sameEmail' : undefined,
+    };
   }
 }

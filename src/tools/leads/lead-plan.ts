@@ -40,7 +40,7 @@ export async function refillProject(
     const leads: Row[] = [];
     for await (const batch of rows()) leads.push(...batch);
     const businesses = leads.map(({ id: _old, firstSeen: _same, ...business }) => business);
-    if (leads.length) await projects.addFound(project, jobId, businesses, String(leads[0]?.firstSeen));
+    if (leads.length) await projects.addBusinesses(project, jobId, businesses, String(leads[0]?.firstSeen));
     return { status: 'done' };
   });
 }
