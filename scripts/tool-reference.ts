@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { TOOL_GROUPS } from '../src/tools/catalogue.js';
 import { inputSchemaOf, type PropertySchema } from '../src/tools/input-schema.js';
 import { spendingArguments } from '../src/tools/job-tool.js';
 import type { Tool } from '../src/tools/tool.js';
+import { withExamples, withToolMenu } from './actor-listing.js';
 
 const INTRODUCTION = `# Tool reference
 
@@ -49,12 +51,22 @@ function sectionOf(tool: Tool): string {
 }
 
 const { values, positionals } = parseArgs({ options: { check: { type: 'boolean' } }, allowPositionals: true });
-const [path = 'docs/tools.md'] = positionals;
+const [root = '.'] = positionals;
 const groups = Object.entries(TOOL_GROUPS).flatMap(([group, tools]) => [`## ${group}`, ...tools.map(sectionOf)]);
 const reference = `${[INTRODUCTION, ...groups].join('\n\n')}\n`;
 
-if (!values.check) writeFileSync(path, reference);
-else if (!existsSync(path) || readFileSync(path, 'utf8').replaceAll('\r\n', '\n') !== reference) {
-  console.error(`${path} is stale. Run: npm run docs`);
-  process.exitCode = 1;
+const files: Record<string, (written: string) => string> = {
+  'docs/tools.md': () => reference,
+  '.actor/input_schema.json': withToolMenu,
+  '.actor/README.md': withExamples,
+};
+
+for (const [name, update] of Object.entries(files)) {
+  const file = join(root, name);
+  const written = existsSync(file) ? readFileSync(file, 'utf8').replaceAll('\r\n', '\n') : '';
+  if (update(written) === written) continue;
+  if (values.check) {
+    console.error(`${file} is stale. Run: npm run docs`);
+    process.exitCode = 1;
+  } else writeFileSync(file, update(written));
 }

@@ -1,16 +1,8 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { JsonObject } from '../../src/base/json.js';
-import type { Reply } from '../../src/base/reply.js';
 import { formatUsd, sumUsd } from '../../src/base/usd.js';
-import { VERSION } from '../../src/base/version.js';
 import type { CheckResult } from '../handshake.js';
 import { SMALLEST_SCRAPES, type SmokeCall, smallestFallbacks } from './calls.js';
+import { type Connection, MOST_PER_CALL_USD } from './connection.js';
 import { lostFields } from './fields.js';
-
-// The highest minimum cap among the Actors, with room for the fee.
-const MOST_PER_CALL_USD = 0.6;
-const CALL_TIMEOUT_MS = 300_000;
 
 function nameOf({ tool, args }: SmokeCall): string {
   return args.soldOnly ? `${tool} (sold)` : tool;
@@ -18,29 +10,20 @@ function nameOf({ tool, args }: SmokeCall): string {
 
 /** One smallest run of each Actor, through a deployment's own tools. */
 export class ActorSmoke {
-  private readonly client = new Client({ name: 'leadline-smoke', version: VERSION });
-
   private readonly calls: SmokeCall[];
 
-  constructor(site: string) {
+  constructor(
+    private readonly leadline: Connection,
+    site: string,
+  ) {
     this.calls = [...SMALLEST_SCRAPES, ...smallestFallbacks(site)];
-  }
-
-  async connect(mcpUrl: URL, headers: Record<string, string>): Promise<void> {
-    const url = new URL(mcpUrl);
-    url.searchParams.set('replyKb', '100');
-    await this.client.connect(new StreamableHTTPClientTransport(url, { requestInit: { headers } }));
-  }
-
-  close(): Promise<void> {
-    return this.client.close();
   }
 
   async costReport(): Promise<string> {
     const lines: string[] = [];
     const amounts: number[] = [];
     for (const call of this.calls) {
-      const { cost, error } = await this.start(call, { dryRun: true });
+      const { cost, error } = await this.leadline.start(call.tool, { ...call.args, dryRun: true });
       if (!cost) throw new Error(`${call.tool} gave no estimate. ${error?.message ?? ''}`);
       const usd = sumUsd([cost.scraperUsd, cost.feeUsd]);
       amounts.push(usd);
@@ -59,23 +42,17 @@ export class ActorSmoke {
   }
 
   private async problemWith(call: SmokeCall): Promise<string | undefined> {
-    let reply = await this.start(call, { fresh: true });
-    const { jobId } = reply;
-    while (reply.status === 'running') reply = await this.call('get_results', { jobId });
-    const { status, items = [], error, notes = [] } = reply;
+    const {
+      jobId,
+      status,
+      items = [],
+      error,
+      notes = [],
+    } = await this.leadline.finish(call.tool, { ...call.args, fresh: true });
     if (status !== 'done') return [`${status}.`, error?.message, ...notes].filter(Boolean).join(' ');
     const lost = call.expected
       ? call.expected.filter((field) => !items.some((row) => field in row))
-      : await lostFields(call, (await this.call('get_results', { jobId, raw: true })).items ?? []);
+      : await lostFields(call, (await this.leadline.call('get_results', { jobId, raw: true })).items ?? []);
     return lost.length ? `no longer finds ${lost.join('; ')}` : undefined;
-  }
-
-  private start({ tool, args }: SmokeCall, options: JsonObject): Promise<Reply> {
-    return this.call(tool, { ...args, ...options, maxCostUsd: MOST_PER_CALL_USD });
-  }
-
-  private async call(name: string, args: JsonObject): Promise<Reply> {
-    const result = await this.client.callTool({ name, arguments: args }, undefined, { timeout: CALL_TIMEOUT_MS });
-    return result.structuredContent as Reply;
   }
 }

@@ -8,10 +8,15 @@ export const GUIDE = {
 export const GUIDE_TEXT = `# Using Leadline
 
 ## Choosing a tool
-- A lead list with emails: google_maps_leads or healthcare_provider_leads. With \`project\`, they return only businesses that the project has never held.
+- A lead list with emails: find_leads, which is free and needs no token. google_maps_leads pays a scraper, for ratings, reviews and places that the open data lacks. healthcare_provider_leads reads the US registry of providers.
 - Contacts, text or prices from sites you already know: website_contacts, web_page_markdown, saas_pricing. They need no Apify token.
 - Reviews, listings, posts, jobs and search results: the tool named after the site.
 - Any other site: search_actors, then describe_actor, then run_actor with the Actor's limit field set.
+
+## Projects
+- With \`project\`, a lead search returns only businesses that the project has never held, so asking again gives the next ones.
+- update_leads sets \`status\`, \`notes\`, corrections and new columns, by \`id\` or \`where\`. import_leads adds a file, and enrich_leads reads its sites.
+- export_results with \`preset\` makes a file for HubSpot, Salesforce, Instantly or a mail merge. Importing an edited export updates its leads.
 
 ## Jobs
 - A reply's \`next\` is the exact next call. On \`running\`, call get_results with the \`jobId\` until the status changes.

@@ -3,7 +3,6 @@ import { validateInputSchema } from '@apify/input_schema';
 import { getActorSchemaValidator, getDatasetSchemaValidator, getOutputSchemaValidator } from '@apify/json_schemas';
 import Ajv from 'ajv/dist/2019.js';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { TOOLS } from '../../src/tools/catalogue.js';
 import { type FakeApify, startFakeApify } from '../fake-apify/index.js';
 import { runLeadline, startLeadline } from '../support/server.js';
 import { maps, PATIENTLY } from './wire.js';
@@ -23,9 +22,8 @@ describe("the Actor's definition", () => {
     expect(validate.errors).toBeNull();
   });
 
-  it('has a valid input schema that offers every tool', () => {
+  it('has a valid input schema', () => {
     expect(() => validateInputSchema(new Ajv({ strict: false }), structuredClone(inputSchema))).not.toThrow();
-    expect(inputSchema.properties.tool.enum.toSorted()).toEqual(TOOLS.map(({ name }) => name).sort());
   });
 
   it('is a Standby MCP server', () => {
