@@ -4,7 +4,7 @@ const SAME_WORDS = new Map(
   `auto car automotive automobile|lawyer attorney solicitor|center centre|theater theatre|tire tyre|
   jewelry jewellery|jeweler jeweller|bike bicycle|children kid childrens|dealer dealership|advisor adviser|
   counselor counsellor|counseling counselling|parlor parlour|defense defence|pediatric paediatric|
-  pediatrician paediatrician|orthopedic orthopaedic|gynecologist gynaecologist|donut doughnut|men mens|women womens`
+  pediatrician paediatrician|orthopedic orthopaedic|gynecologist gynaecologist|donut doughnut|barbecue bbq|men mens|women womens`
     .split('|')
     .flatMap((line) => {
       const [word = '', ...others] = line.trim().split(' ');
