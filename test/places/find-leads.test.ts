@@ -78,7 +78,12 @@ describe('a search', () => {
     });
     const fields = ['source', 'openId', 'street', 'latitude', 'otherPhones'];
     const { items } = await server.call('get_results', { jobId: reply.jobId, fields });
-    expect(items[0]).toEqual({ source: 'overture', openId: 'first', street: '1 Main St', latitude: expect.closeTo(30.3) });
+    expect(items[0]).toEqual({
+      source: 'overture',
+      openId: 'first',
+      street: '1 Main St',
+      latitude: expect.closeTo(30.3),
+    });
     expect(await found({ minConfidence: 0.3, includeClosed: true })).toEqual([
       ...namesOf(reply.items),
       'Doubtful',
@@ -116,8 +121,14 @@ describe('a search', () => {
       [{ locations: ['Texas'] }, { Austin: 6, 'Round Rock': 6, Dallas: 6 }],
       [{ locations: ['Germany'] }, { München: 6 }],
       [{ locations: ['30.5,-97.68'] }, { 'Round Rock': 6 }],
-      [{ locations: ['Austin', 'Munich'], targetLeads: 8 }, { Austin: 4, München: 4 }],
-      [{ searchQueries: ['dentists in Boulder and Dallas'], locations: undefined }, { Boulder: 6, Dallas: 6 }],
+      [
+        { locations: ['Austin', 'Munich'], targetLeads: 8 },
+        { Austin: 4, München: 4 },
+      ],
+      [
+        { searchQueries: ['dentists in Boulder and Dallas'], locations: undefined },
+        { Boulder: 6, Dallas: 6 },
+      ],
       [{ searchQueries: ['dentists Dallas TX'], locations: undefined }, { Dallas: 6 }],
       [{ searchQueries: ['cafe zed'] }, { Austin: 1 }],
       [{ locations: ['Tokyo'] }, {}],
@@ -129,6 +140,11 @@ describe('a search', () => {
       const reply = await server.call('find_leads', { ...DENTISTS, locations: ['Portland'], dryRun: true });
       expect(reply.notes.join(' ')).toMatch(/Dental Clinic.*Portland, Oregon.*Portland, Maine.*Overture/);
       expect(fileRequests()).toEqual([]);
+      overture.fault = () => 404;
+      expect(await server.call('find_leads', { ...DENTISTS, dryRun: true })).toMatchObject({
+        status: 'estimate',
+        notes: expect.arrayContaining([expect.stringContaining('could not be read')]),
+      });
     });
 
     it.each([

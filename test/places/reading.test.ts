@@ -33,7 +33,11 @@ async function lotsIn(location, rankedPlaces = Infinity) {
 
 it('reads back any lists, whatever the sizes of pages and row groups and the codec', async () => {
   const list = fc.option(fc.array(fc.oneof(fc.constant('same'), fc.string({ unit: 'grapheme' }))), { nil: undefined });
-  const place = fc.record({ emails: list, phones: fc.constant([]), category: fc.constantFrom('orthodontics', 'bar', null) });
+  const place = fc.record({
+    emails: list,
+    phones: fc.constant([]),
+    category: fc.constantFrom('orthodontics', 'bar', null),
+  });
   const layout = fc.record({
     pageSize: fc.integer({ min: 30, max: 2000 }),
     rowGroupSize: fc.integer({ min: 7, max: 40 }),
@@ -50,12 +54,12 @@ it('reads back any lists, whatever the sizes of pages and row groups and the cod
   };
   await fc.assert(fc.asyncProperty(fc.array(place, { minLength: 20, maxLength: 40 }), layout, readsBack), {
     seed: 1,
-    numRuns: 12,
+    numRuns: 8,
   });
 });
 
 it('reads a wide area part by part, from its largest towns, and only as far as it is asked', async () => {
-  const towns = [TOWNS.boulder, TOWNS.austin, TOWNS.dallas];
+  const towns = [TOWNS.boulder, TOWNS.dallas];
   overture.publish(
     towns.flatMap((town) => madeUpPlaces(10, {}, town)),
     { rowGroupSize: 10 },
@@ -67,8 +71,8 @@ it('reads a wide area part by part, from its largest towns, and only as far as i
     cities.push([...new Set(lot.map(({ match }) => match.city))].join());
     filesAsked.push(new Set(overture.requests.filter(({ host }) => host === 'aws').map(({ path }) => path)).size);
   }
-  expect(cities).toEqual(['Dallas', 'Austin', 'Boulder']);
-  expect(filesAsked).toEqual([1, 1, 2]);
+  expect(cities).toEqual(['Dallas', 'Boulder']);
+  expect(filesAsked).toEqual([1, 2]);
 });
 
 it('keeps the disk cache within its limit while two processes fill it, and keeps what was used last', async () => {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { messageOf } from '../../base/errors.js';
 import { bordersOf } from '../../geography/borders.js';
 import { OVERTURE_CREDIT } from '../../geography/credits.js';
 import type { Business } from '../../leads/lead.js';
@@ -35,10 +36,10 @@ function creditFor(releases: string[]): string {
   return `Data: release ${releases.join(', then ')} of ${OVERTURE_CREDIT}`;
 }
 
-/** What a search would say of itself, without reading any place. */
+/** What a search would say of itself, without reading any place. A catalogue that does not answer is only noted. */
 export async function previewSearch(search: PlacesRequest, { placesUrl }: OpenDataSettings): Promise<string[]> {
   const { notes } = understand(search);
-  return [...notes, creditFor([await latestRelease(placesUrl)])];
+  return [...notes, await latestRelease(placesUrl).then((release) => creditFor([release]), messageOf)];
 }
 
 export async function overtureSource(
