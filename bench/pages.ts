@@ -11,7 +11,7 @@ import { startServer } from '../test/support/server.js';
 import { siteFarm } from '../test/support/sites.js';
 import { cpuMs, installInScratch, median, memoryMb, printTable } from './measure.js';
 
-const USAGE = 'Usage: npm run bench:pages -- DIR [--part all|tuning|held-out] [--rounds 5] [--no-rivals]';
+const USAGE = 'Usage: npm run bench:pages -- DIR [--part all|tuning|held-out] [--tool NAME] [--rounds 5] [--no-rivals]';
 const RIVALS = [
   'jsdom@31.3.0',
   '@mozilla/readability@0.6.0',
@@ -26,6 +26,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     part: { type: 'string', default: 'all' },
+    tool: { type: 'string' },
     rounds: { type: 'string', default: '5' },
     'no-rivals': { type: 'boolean' },
   },
@@ -125,7 +126,7 @@ if (!options['no-rivals'] && Number.parseInt(process.versions.node, 10) < 24) {
 buildServer();
 console.log(`${pages.length} pages (${options.part}), Node ${process.versions.node}, ${cpus()[0].model}\n`);
 const table = [];
-for (const contest of CONTESTS) {
+for (const contest of CONTESTS.filter(({ tool }) => tool === (options.tool ?? tool))) {
   const addRow = (name: string, outputs: unknown[], count: number, ms: number) => {
     const { precision, recall, f1 } = contest.score(outputs);
     table.push([name, ...[precision, recall, f1].map((value) => value.toFixed(3)), ((count / ms) * 1000).toFixed(1)]);

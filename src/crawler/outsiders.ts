@@ -3,7 +3,7 @@ import { BUILDER_DOMAINS, brandOf, isFreeMailDomain, words } from './hosts.js';
 import { domainOf, hostKindOf, siteOf } from './site.js';
 
 /** They sell or park domains. Names, under any suffix. */
-export const BROKER_NAMES = words(`
+const BROKER_NAMES = words(`
   sedo sedoparking dan afternic hugedomains buydomains domainmarket brandbucket squadhelp atom undeveloped
   uniregistry domainagents namebright parkingcrew bodis efty domainnamesales perfectdomain brandpa sawsells
   domainsbyproxy whoisguard withheldforprivacy contactprivacy privacyguardian namecheap godaddy secureserver`);
@@ -33,6 +33,10 @@ const BROKER_MAILBOX =
   /^domain[._-]?(?:s|sales?|broker|offers?|inquir\w+)?@|@[\w-]*domain-?(?:broker|sale|market|name)/;
 const NEVER_READ = /^(?:no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon)\b/;
 
+export function isBrokersSite(site: string): boolean {
+  return BROKER_NAMES.has(brandOf(site));
+}
+
 export interface KnownBusiness {
   name?: string;
   website?: string;
@@ -50,7 +54,7 @@ export function reachesBusiness(email: string, { name = '', website = '', outsid
   const site = url && siteOf(new URL(url));
   if (domain === site || isFreeMailDomain(domain)) return true;
   const brand = brandOf(domain);
-  if (outsiders?.includes(domain) || BROKER_NAMES.has(brand) || BROKER_MAILBOX.test(address)) return false;
+  if (outsiders?.includes(domain) || isBrokersSite(domain) || BROKER_MAILBOX.test(address)) return false;
   const ownName = name.toLowerCase().replace(/[^a-z\d]/g, '');
   if (ownName.length > 4 && domain.replaceAll('-', '').startsWith(`${ownName}.`)) return true;
   const isPlatform = hostKindOf(host) !== 'own' || PLATFORM_NAMES.has(brand) || BUILDER_DOMAINS.has(domain);

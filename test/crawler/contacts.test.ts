@@ -14,6 +14,18 @@ describe('phones', () => {
     ['<p>Tel./Fax: 030 23125042</p>', 'acme.de', ['+493023125042']],
     ['<dl><dt>Telefon</dt><dd>0049 (0)30 23125042</dd></dl>', 'acme.com', ['+493023125042']],
     ['<p>+44 (0) 20 7946 0958 / +44 20 7946 0959</p>', 'acme.com', ['+442079460958', '+442079460959']],
+    ['<p>Fairfax, VA (703) 472-0134</p>', 'acme.com', ['+17034720134']],
+    ['<p>Call to order: (512) 472-0134</p>', 'acme.com', ['+15124720134']],
+    ['<p>Acme Plumbing Company (512) 472-0134</p>', 'acme.com', ['+15124720134']],
+    ['<p>Private Dining Reservations (512) 472-0134</p>', 'acme.com', ['+15124720134']],
+    ['<i class="fas fa-fax"></i><p>+357 24 111333</p><p>+357 24 111222</p>', 'acme.com', ['+35724111222']],
+    [
+      'Fax: <a href="tel:+15124720135">512-472-0135</a> <a href="tel:+15124720134">Call</a>',
+      'acme.com',
+      ['+15124720134'],
+    ],
+    ['<html lang="en-US"><p>1 High St, London SW1A 1AA</p><p>020 7946 0123</p>', 'acme.com', ['+442079460123']],
+    ['<p>Our office in Austin, TX 78701: (512) 472-0134</p>', 'acme.co.uk', ['+15124720134']],
     ['<p>020 7946 0958</p>', 'acme.co.uk', ['+442079460958']],
     ['<html lang="fr"><p>01.99.00.12.34</p>', 'acme.com', ['+33199001234']],
     ['<html lang="de-AT"><p>Telefon 01 5550123</p>', 'acme.io', ['+4315550123']],
@@ -43,6 +55,7 @@ describe('phones', () => {
 
   it('take the country that the caller knows', async () => {
     expect((await readHtml('<p>Phone 020 7946 0958</p>', { country: 'GB' })).phones).toEqual(['+442079460958']);
+    expect((await readHtml('<html lang=en-US>0113 496 0123', { country: 'GB' })).phones).toEqual(['+441134960123']);
     expect((await readHtml('<p>Phone 020 7946 0958</p>')).phones).toEqual([]);
   });
 });
@@ -139,9 +152,27 @@ describe('the pages that are read', () => {
     expect((await readHtml(empty, { maxPages: 2 })).asked).toEqual(['/', '/contact']);
   });
 
-  it('end once the site has given its own address and a phone', async () => {
-    const site = await readHtml({ ...empty, '/contact': 'info@acme.example, +1 512 555 0131' });
+  it('end once the site has given its own address, a phone and its head', async () => {
+    const site = await readHtml({ ...empty, '/contact': 'info@acme.example, +1 512 555 0131<p>Owner: Ann Lee' });
     expect(site).toMatchObject({ asked: ['/', '/contact'], contactPage: 'https://acme.example/contact' });
+  });
+
+  it('include a menu that a script loads, whose links are relative to the page', async () => {
+    const pages = {
+      '/': '<script>fetch("parts/header.html").then(show)</script>',
+      '/parts/header.html': '<a href="write.html">Contact</a>',
+      '/write.html': 'info@acme.example +1 512 555 0131',
+    };
+    expect(await readHtml(pages)).toMatchObject({ addresses: ['info@acme.example'], asked: Object.keys(pages) });
+  });
+
+  it.each([
+    ['en', '/contact'],
+    ['en', '/contact.html'],
+    ['de', '/kontakt'],
+  ])('include the usual contact page when the menu is out of reach: in %s, %s', async (language, path) => {
+    const pages = { '/': `<html lang=${language}><script>fetch("header.html")</script>`, [path]: 'info@acme.example' };
+    expect(await readHtml(pages)).toMatchObject({ status: 'found', contactPage: `https://acme.example${path}` });
   });
 
   it("start at a branch's own page, whose address comes first", async () => {
@@ -181,6 +212,38 @@ describe('any page at all', () => {
     });
     await fc.assert(property, { seed: 21, numRuns: 1500 });
   });
+
+  it('gives well-formed people, descriptions and issues from any jumble of their words', async () => {
+    const words = fc.constantFrom(
+      ...`<p> <h2> </h2> <br> <b> <footer> <blockquote> <title> </title> Ann Lee Bob Ray DE van B. Dr. DDS Owner Inhaber: CEO of the our by and
+        founded Site Vertreten durch Impressum Hébergeur Aufsichtsbehörde , . : - & ( ) " “ © 2001 ann@acme.example İ ß \ud800 \u0301 \x1f`.split(
+        /\s+/,
+      ),
+      '<meta name=description content="',
+      '<script type=application/ld+json>{"founder":[null,7,{"name":"Ann Lee","jobTitle":{},"author":[null]}]}</script>',
+    );
+    const property = fc.asyncProperty(fc.array(words, { maxLength: 80, size: 'max' }), async (parts) => {
+      const { people = [], contactName, about = '', addresses } = await readHtml(parts.join(' '));
+      expect(people.length).toBeLessThanOrEqual(5);
+      expect([undefined, people[0]?.name]).toContain(contactName);
+      for (const { name, email } of people) {
+        expect(name).toMatch(/^[\p{L}.]+(?: [\p{L}.]+)+$/u);
+        expect([undefined, ...addresses]).toContain(email);
+      }
+      expect(about.length).toBeLessThanOrEqual(200);
+    });
+    await fc.assert(property, { seed: 15, numRuns: 600 });
+  });
+
+  it.each(['<p>Ann Lee<p>Owner', '<p>Xa Yb, CEO', 'Dr. ', 'Site by ', '<h2>Reviews</h2>', '© 2001-', 'Ann Lee and '])(
+    'still gives its address after 20,000 of %s',
+    async (piece) => {
+      const { addresses } = await readHtml(`${piece.repeat(20_000)}<footer>info@acme.example</footer>`, {
+        maxPages: 1,
+      });
+      expect(addresses).toEqual(['info@acme.example']);
+    },
+  );
 
   // Quadratic work on any of these would take far longer than the test may.
   it.each(['<div>', '<span hidden>', '<b>a', '<a href=/contact>x', 'a@', 'a.', '1 ', '[at]', '"\\'])(

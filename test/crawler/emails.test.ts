@@ -104,7 +104,7 @@ describe('an address that a page publishes', () => {
     '<p>Write to info at acme.de for details</p>',
     '<a href="http://mailto:info@acme.de">Write</a>',
     `<a href="#${btoa('mailto:info@acme.de')}">Write</a>`,
-    '<a href="mailto:info@remove-this.acme.de">Write</a>',
+    '<p>info@remove-this.acme.de</p>',
     '<a href="mailto:info@acme.de">info<span class="x">decoy</span>@<span class="x">away.</span>acme.de</a>',
     '<div style="display:none" id="tab2">E-Mail: info@acme.de</div>',
     '<svg><title/><style/></svg><p>info@acme.de</p>',
@@ -121,6 +121,14 @@ describe('an address that a page publishes', () => {
     ['<p>ann (dot) lee (at) acme (dot) org</p>', 'ann.lee@acme.org'],
     ['<p>Ann.Lee@Mail.Acme.com</p>', 'ann.lee@mail.acme.com'],
     ["<p>o'brien+web@acme.ie</p>", "o'brien+web@acme.ie"],
+    ['<a href="mailto:INFO@JUNKREMOVERS.COM">Write</a>', 'info@junkremovers.com'],
+    ['<p>INFO@JUNKREMOVERS.COM</p>', 'info@junkremovers.com'],
+    ['<p>info@junkREMOVERS.com</p>', 'info@junkremovers.com'],
+    ['<p>info@austin.myDentist.com</p>', 'info@austin.mydentist.com'],
+    ['<p>info@Austin.Dental.Com</p>', 'info@austin.dental.com'],
+    ['<p>2024info@acme.de</p>', '2024info@acme.de'],
+    ['<p>bo.o’lee@oak.example</p>', "bo.o'lee@oak.example"],
+    ['<a href="mailto:bo.o’lee@oak.example">Write</a>', "bo.o'lee@oak.example"],
     ['<p>info@müller.de</p>', 'info@müller.de'],
     ['<p>联系ann@acme.cn谢谢</p>', 'ann@acme.cn'],
     ['<p>ann@mail.uni-acme.de</p>', 'ann@mail.uni-acme.de'],
@@ -138,6 +146,25 @@ describe('an address that a page publishes', () => {
   it('is kept beside another that it ends with', async () => {
     const emails = await emailsOf('<a href="mailto:ann@acme.de">Ann</a> joann@acme.de, mary.ann@acme.de');
     expect(emails).toEqual(['ann@acme.de', 'joann@acme.de', 'mary.ann@acme.de']);
+  });
+
+  it('comes back from a mailto: link unchanged but for its case', async () => {
+    const bait = fc.constantFrom(
+      ...'REMOVE NOSPAM remove-this E-Mail www http at dot 12345678 info myDentist Com De 2x'.split(' '),
+    );
+    const joined = (piece, joints: string[]) =>
+      fc
+        .tuple(fc.array(fc.tuple(fc.oneof(bait, piece), fc.constantFrom(...joints)), { maxLength: 3 }), piece)
+        .map((parts) => parts.flat(2).join(''));
+    const local = joined(fc.stringMatching(/^[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]{0,5}[kqK]$/), ['', '.']);
+    const host = joined(fc.stringMatching(/^[A-Za-z0-9]{0,4}[kqK]$/), ['', '.', '-']);
+    const suffix = fc.constantFrom('com', 'COM', 'Org', 'de', 'co.uk', 'Dental', 'example');
+    const property = fc.asyncProperty(local, host, suffix, async (name, domain, end) => {
+      const email = `${name}@${domain}.${end}`;
+      const link = `<a href="mailto:${encodeURIComponent(name)}@${domain}.${end}?subject=Hi">Write</a>`;
+      expect((await readHtml(link, { url: `https://${domain}.${end}/` })).addresses).toEqual([email.toLowerCase()]);
+    });
+    await fc.assert(property, { seed: 15, numRuns: 400 });
   });
 
   it('is found wherever it stands in prose, however it is spelled', async () => {

@@ -15,7 +15,8 @@ export async function readHtml(
       const path = new URL(address.url).pathname;
       asked.push(path);
       const text = byPath[path];
-      if (text === undefined) return { ok: false, kind: 'unreachable', reason: '', url: address.url, httpStatus: 404 };
+      if (text === undefined)
+        return { ok: false, kind: 'unreachable', reason: '', url: address.url, httpStatus: 404, isBroken: true };
       return { ok: true, value: await use({ url: address.url, contentType: 'text/html', text, header: () => '' }) };
     },
   );

@@ -4,28 +4,54 @@ import { rot13 } from './emails/ciphers.js';
 import { emailsInText } from './emails/in-text.js';
 import { isGeneric } from './emails/ranking.js';
 import type { PageLink } from './next-pages.js';
+import type { Mention } from './people/mentions.js';
 import type { WrittenPhone } from './phones.js';
 import { type Profile, profileOf } from './socials.js';
 import { techStackOf } from './tech-stack.js';
 
 export const MAX_EMAILS = 200;
 const MAX_PHONES = 60;
+const MAX_MENTIONS = 80;
 const MAX_LINKS = 200;
 const MAX_EVIDENCE_CHARS = 256 * 1024;
 
-export interface PageContacts {
+/** What stands where a site should be: a page that offers or holds the domain, or the host's notice of a fault. */
+export type Placeholder = 'parked' | 'broken';
+
+/** What a page says of itself. */
+interface PageTraits {
+  /** Its title, first heading and domain, folded. */
+  ownName: string;
+  /** Best first. */
+  descriptions: (string | undefined)[];
+  locale?: string;
+  statedCountry?: string;
+  placeholder?: Placeholder;
+  /** 0 if it gives none. */
+  copyrightYear: number;
+  isHtml?: boolean;
+  hasViewport?: boolean;
+  hasScripts?: boolean;
+  /** It links to a contact page, or to so many pages that none seems to be missing. */
+  hasMenu?: boolean;
+  /** It shows next to nothing until its scripts have run. */
+  scriptOnly?: boolean;
+}
+
+export interface PageContacts extends PageTraits {
   url: string;
   emails: string[];
+  /** Those of `emails` that stand only among a third party's details, such as the designer's. */
+  creditedEmails: string[];
+  /** The sites that such details link to. */
+  creditedSites: string[];
   phones: WrittenPhone[];
   profiles: Profile[];
+  mentions: Mention[];
   /** Absolute. */
   links: PageLink[];
   techStack: string[];
   canonical?: string;
-  locale?: string;
-  statedCountry?: string;
-  /** It shows next to nothing until its scripts have run. */
-  scriptOnly: boolean;
 }
 
 /** What one page gives. Every list is bounded, however large the page. */
@@ -40,10 +66,12 @@ export class Findings {
   readonly summaryEmails = new Set<string>();
   base?: string;
   canonical?: string;
-  locale?: string;
-  statedCountry?: string;
+  readonly traits: PageTraits = { ownName: '', descriptions: [], copyrightYear: 0 };
+  creditedEmails: string[] = [];
+  creditedSites: string[] = [];
+  private readonly mentions: Mention[] = [];
 
-  constructor(private readonly site: string) {}
+  constructor(readonly site: string) {}
 
   addEmails(emails: string[]): void {
     for (const email of emails) {
@@ -70,8 +98,17 @@ export class Findings {
   }
 
   addPhone(phone: WrittenPhone): void {
+    const key = `${phone.use} ${phone.text}`;
     const wanted = this.phones.size < MAX_PHONES && phone.text.length <= 40;
-    if (wanted && !this.phones.get(phone.text)?.declared) this.phones.set(phone.text, phone);
+    if (wanted && !this.phones.get(key)?.declared) this.phones.set(key, phone);
+  }
+
+  wantsMentions(): boolean {
+    return this.mentions.length < MAX_MENTIONS;
+  }
+
+  addMentions(mentions: Mention[]): void {
+    this.mentions.push(...mentions.slice(0, MAX_MENTIONS - this.mentions.length));
   }
 
   addProfile(href: string): void {
@@ -90,12 +127,16 @@ export class Findings {
     }
   }
 
-  ofPage(url: string, scriptOnly = false): PageContacts {
+  ofPage(url: string): PageContacts {
     const base = absoluteUrl(this.base, url) ?? url;
     // A slice of a string keeps the whole page alive; a clone does not.
     return structuredClone({
+      ...this.traits,
       url,
       emails: [...this.emails],
+      creditedEmails: this.creditedEmails,
+      creditedSites: this.creditedSites,
+      mentions: this.mentions,
       phones: [...this.phones.values()],
       profiles: this.profiles,
       links: this.links.flatMap((link) => {
@@ -104,9 +145,6 @@ export class Findings {
       }),
       techStack: this.evidence ? techStackOf(this.evidence) : [],
       canonical: absoluteUrl(this.canonical, base),
-      locale: this.locale,
-      statedCountry: this.statedCountry,
-      scriptOnly,
     });
   }
 }

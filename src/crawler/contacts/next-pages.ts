@@ -1,16 +1,37 @@
 import { percentDecoded } from './emails/ciphers.js';
 
-/** In the order in which they are worth reading. `frame` is a page that stands in for the one that names it. */
-export const PAGE_KINDS = ['frame', 'contact', 'imprint', 'about', 'team', 'legal', 'home'] as const;
+/**
+ * In the order in which they are worth reading. A `frame` stands in for the page that names it, a `part` is a menu or
+ * footer that is loaded into it, `head` is about one leading person, and a `guess` is a contact page that nothing links to.
+ */
+export const PAGE_KINDS = [
+  'frame',
+  'contact',
+  'imprint',
+  'part',
+  'head',
+  'about',
+  'team',
+  'guess',
+  'branches',
+  'legal',
+  'home',
+] as const;
 export type PageKind = (typeof PAGE_KINDS)[number];
 
 const NAMES = {
   contact: `contact(?:s|us|o|os|ar|a|anos|enos|ez|er|eer|form)?|kontakt(?:e|y|a|formular|daten|ieren)?|contatt(?:i|o|aci)|contatos?
     |get.in.touch|reach.us|find.us|nous.joindre|yhteystiedot|kapcsolat|iletisim`,
-  imprint: `impressum|imprint|legal.notice|mentions.legales|aviso.legal|note.legali|colofon|offenlegung|anbieterkennzeichnung`,
-  about: `about(?:us)?|ue?ber.?(?:uns|mich)|who.we.are|our.story|a.propos|qui.sommes.nous|quienes.somos|nosotros|sobre.nos|quem.somos
-    |chi.siamo|over.ons|o.nas|o.firmie|om.oss?|unternehmen`,
-  team: `team|staff|our.people|ansprechpartner|mitarbeiter|equipe|equipo|zespol|medewerkers|locations?|standorte?|anfahrt`,
+  imprint: `impressum|imprint|legal.notice|mentions.legales|aviso.legal|note.legali|colofon|offenlegung|anbieterkennzeichnung
+    |mentions|informations.legales|informacion.legal`,
+  head: `(?:meet|about|our).(?:the.|our.|your.)?(?:dr|doctors?|dentists?|owners?|founders?|attorneys?|lawyers?|chef|principal)|^dr(?=.[a-z]{2})|^maitre
+    |about.me|ue?ber.mich|zur.person|inhaber(?:in)?|qui.suis.je|sobre.mi|chi.sono|over.mij|o.mnie|leadership|geschae?ftsfue?hrung`,
+  about: `^about|about(?:.?us)?$|ue?ber.?uns|wir.ue?ber|who.we.are|our.story|a.propos|qui.sommes.nous|quienes.somos|nosotros|sobre.nos|quem.somos
+    |chi.siamo|over.ons|o.nas|o.firmie|om.oss?|unternehmen|(?:our|the).(?:firm|practice|company|history)|^(?:die.|unsere.)?(?:praxis|kanzlei)$|^(?:le.|notre.)?cabinet$
+    |presentation|notre.histoire|(?:el.despacho|la.clinica|lo.studio)$|conocenos|wie.zijn.w(?:ij|e)`,
+  team: `team|staff|our.people|ansprechpartner|mitarbeiter|equipe|equipo|zespol|medewerkers|praxisteam|meet.us
+    |^(?:les.|nos.|unsere.)?(?:doctors|dentists|attorneys|lawyers|providers|people|management|(?:zahn)?ae?rzte|(?:rechts)?anwae?lte|avocats|abogados|profesionales|professionisti)$`,
+  branches: 'locations?|standorte?|anfahrt',
   legal: `privacy|datenschutz(?:erklae?rung)?|confidentialite|privacidade?|prywatnosci|privacybeleid|legal|terms|agb|support|help`,
 };
 const KINDS = Object.keys(NAMES) as (keyof typeof NAMES)[];
@@ -22,6 +43,15 @@ const NAMED = new RegExp(
 const NOT_A_PAGE =
   /\.(?:pdf|jpe?g|png|gif|webp|svg|zip|docx?|xlsx?|mp[34]|vcf|ics|css|js|xml)(?:[?#]|$)|\/cdn-cgi\/|contact.?lens/i;
 const MAX_NAME_WORDS = 4;
+const MAX_LOADER_CHARS = 8192;
+const PART = /^[\w./-]{0,80}(?:header|nav|menu|footer)[\w-]{0,20}\.(?:html?|php)$/i;
+const USUAL_NAMES: Record<string, string> = {
+  de: 'kontakt',
+  pl: 'kontakt',
+  es: 'contacto',
+  pt: 'contato',
+  it: 'contatti',
+};
 
 export interface PageLink {
   href: string;
@@ -51,4 +81,28 @@ function kindIn(name: string): { rank: number; words: number } | undefined {
   const match = NAMED.exec(folded);
   const words = match ? (folded.match(/[a-z]+/g)?.length ?? 0) : 0;
   return match && words <= MAX_NAME_WORDS ? { rank: match.slice(1).findIndex(Boolean), words } : undefined;
+}
+
+export function partAt(href: string): PageLink | undefined {
+  return /\.(?:html?|php)$/.test(href) && PART.test(href)
+    ? { href, kind: 'part', fit: /footer/i.test(href) ? 0 : 1 }
+    : undefined;
+}
+
+/** The menus and footers that a short script loads into its page. */
+export function partsLoadedBy(script: string): PageLink[] {
+  if (
+    script.length > MAX_LOADER_CHARS ||
+    !/\.(?:html?|php)["'`]/.test(script) ||
+    !/fetch|load|\.get\(|include/i.test(script)
+  )
+    return [];
+  return script.split(/["'`]/).flatMap((text) => partAt(text) ?? []);
+}
+
+/** Where a site in the page's language usually has its contact page. */
+export function usualContactPages({ url, locale = '' }: { url: string; locale?: string }): PageLink[] {
+  const name = USUAL_NAMES[locale.slice(0, 2).toLowerCase()] ?? 'contact';
+  const paths = [name, `${name}.html`, { contact: 'contact-us', kontakt: 'impressum' }[name] ?? 'contact'];
+  return paths.map((path, index) => ({ href: new URL(path, url).href, kind: 'guess', fit: -index }));
 }

@@ -4,8 +4,21 @@ import { JOINT } from './visible-text.js';
 const DIGIT_RUN = /(?:\(?\+ ?|\()?\d(?:(?:[ .()/\u2010-\u2015-]{1,3})?\d){6,24}/g;
 const PHONE_LABEL =
   /(?:\b(?:t[eé]l(?:[eé](?:f|ph)on[eo]?|efoon)?|tlf|tfno|tfn|(?:tele)?phone|ph|fon|call|text|mobile?|m[oó]vil|cell(?:ulare)?|handy|hotline|whatsapp|gsm|puh|ruf|appelez|ll[aá]m[ae]|chiama|bel)(?:nummer|nr|nos|ci)?\b[^\d]{0,20}|(?:^|[\s|])[tpm] ?[:.]? |[☎✆]\W{0,3}|(?:📞|📱)\W{0,3})$/i;
-const OTHER_LABEL =
-  /(?:fax|telefaks|t[eé]l[eé]copie|\bf ?[:.]|iban|bic|isbn|issn|\bean|sku|vat|\bust|\buid|\biva|\btva|\bbtw|kvk|sire[nt]|\bnip|regon|krs|\b[cn]if|\babn|\bnpi|hrb|steuer|konto|blz|account|order|invoice|licen[cs]e|regist|company|charity|\bid\b|\bref|\bdoi)[^\d\n]{0,14}$/i;
+const FAX_LABEL =
+  /(?:\b(?:tele)?fa(?:x|ks)(?:nummer|nr)?\b|t[eé]l[eé]copie(?:ur)?|facsimile|📠|(?:^|[\s|])f ?[:.])[^\d]{0,14}$/i;
+const SHARED_WITH_FAX = /(?:t[eé]l[a-zé]*|phone|fon)\W*(?:und|and|et|y|e|&)?\W*fax\W*$/i;
+const CODE_LABEL =
+  /\b(?:iban|bic|isbn|issn|ean|sku|vat|ust|uid|p?iva|tva|btw|kvk|sire[nt]|nip|regon|krs|[cn]if|abn|npi|hrb|blz|doi|steuer-?n\w+|konto\w*|\w*register\w*)\b[^\d\n]{0,14}$/i;
+// These are words of ordinary sentences too, and label a number only with "no." or the like.
+const NUMBERED_THING =
+  /\b(?:(?:account|order|invoice|licen[cs]e|regist\w+|company|charity|ref\w*)\W{0,2}(?:no\b|nr\b|num\w*|id\b|#)|id\b|ref\b|(?:account|invoice|licen[cs]e|charity):)[^\w\n]{0,4}$/i;
+const POSTCODES: [CountryCode, RegExp][] = [
+  ['GB', /\b[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b/],
+  ['AU', /\b(?:NSW|VIC|QLD|TAS|ACT|SA|WA),? \d{4}\b(?!-)/],
+  ['CA', /\b[ABCEGHJ-NPRSTVXY]\d[A-Z] ?\d[A-Z]\d\b/],
+  ['US', /, [A-Z]{2},? \d{5}\b/],
+];
+const ADDRESS_CHARS = 100;
 const GLUED_BEFORE = /[\w/=#€$£@%-]$|\d[.,:]$|[€$£] $/;
 const GLUED_AFTER = /^(?:[\d@%]|[.,:]\d| ?(?:[€$£]|(?:eur|usd|gbp|chf|uhr|km|kg)\b)| ?\(fax\))/i;
 const DATE =
@@ -18,6 +31,10 @@ const FILLER = /(\d)\1{6}|1234567890?$|^\+1555/;
 export interface WrittenPhone {
   text: string;
   declared: boolean;
+  /** A `link` is dialled by a click, which sites also offer for their fax. */
+  use?: 'link' | 'fax';
+  /** The country of a postcode beside it. */
+  near?: CountryCode;
 }
 
 export function phonesInText(section: string): WrittenPhone[] {
@@ -26,17 +43,17 @@ export function phonesInText(section: string): WrittenPhone[] {
   for (const { 0: run, index } of text.matchAll(DIGIT_RUN)) {
     const before = text.slice(Math.max(0, index - 36), index);
     const label = PHONE_LABEL.exec(before)?.[0];
-    if (
-      OTHER_LABEL.test(label && !/fax/i.test(label) ? label : before) &&
-      !/tel\W*(?:und|and|&)?\W*fax\W*$/i.test(before)
-    )
-      continue;
+    const isFax = FAX_LABEL.test(label && !/fa[xk]/i.test(label) ? label : before) && !SHARED_WITH_FAX.test(before);
+    if (!isFax && (CODE_LABEL.test(label ?? before) || NUMBERED_THING.test(label ?? before))) continue;
     if (!label && GLUED_BEFORE.test(before)) continue;
     const cut = GLUED_AFTER.test(text.slice(index + run.length, index + run.length + 7));
     if (cut && !label) continue;
     for (const number of splitRun(cut ? run.replace(/ ?\d+$/, '') : run)) {
       const shaped = /^\(?\+/.test(number) || NORTH_AMERICAN.test(number) || isGroupedNational(number);
-      if ((label || shaped) && !DATE.test(number)) phones.push({ text: number, declared: label !== undefined });
+      if (!(label || shaped || isFax) || DATE.test(number)) continue;
+      const around = text.slice(Math.max(0, index - ADDRESS_CHARS), index + ADDRESS_CHARS);
+      const near = POSTCODES.find(([, postcode]) => postcode.test(around))?.[0];
+      phones.push({ text: number, declared: isFax || label !== undefined, use: isFax ? 'fax' : undefined, near });
     }
   }
   return phones;

@@ -1,7 +1,8 @@
 import type { Address } from '../address.js';
 import type { Failure, Outcome } from '../fetch/failure.js';
 import type { Page } from '../fetch/page.js';
-import { hostKindOf } from '../site.js';
+import { isBrokersSite } from '../outsiders.js';
+import { domainOf, hostKindOf } from '../site.js';
 import { type ContactOptions, noContacts, type SiteContacts } from './contacts.js';
 import type { PageContacts } from './findings.js';
 import { readPageContacts } from './page-reader.js';
@@ -14,8 +15,8 @@ export async function readSite(address: Address, options: ContactOptions, readPa
   const askedFor = new URL(address.url);
   const refusal = notASite(askedFor);
   if (refusal) return refusal;
-  const read = (target: Address): Promise<Outcome<PageContacts>> =>
-    readPage(target, (page) => readPageContacts(page, options.detectTechStack));
+  const read = (target: Address, shownAt?: string): Promise<Outcome<PageContacts>> =>
+    readPage(target, (page) => readPageContacts({ ...page, url: shownAt ?? page.url }, options.detectTechStack));
 
   let pagesLeft = options.maxPages - 1;
   let first = await read(address);
@@ -24,15 +25,18 @@ export async function readSite(address: Address, options: ContactOptions, readPa
     first = await read({ url: `${askedFor.origin}/`, bare: address.bare });
   }
   if (!first.ok) return unread(first);
-  const elsewhere = notASite(new URL(first.value.url));
-  if (elsewhere) return elsewhere;
+  const instead = notASite(new URL(first.value.url)) ?? placeholderAt(first.value, askedFor);
+  if (instead) return instead;
 
   const visit = new SiteVisit(askedFor, first.value, options);
   let metForbidden = false;
   for (; pagesLeft > 0; pagesLeft--) {
     const link = visit.takeNext();
     if (!link) break;
-    const page = await read({ url: link.href, bare: false });
+    // The links in a part are relative to the page that it is loaded into.
+    const page = await read({ url: link.href, bare: false }, link.kind === 'part' ? first.value.url : undefined);
+    if (page.ok && link.kind === 'frame' && page.value.placeholder)
+      return placeholderAt(page.value, askedFor) ?? visit.result();
     if (page.ok && visit.owns(page.value.url)) visit.add(page.value, link.kind);
     if (page.ok) continue;
     metForbidden ||= page.kind === 'forbidden';
@@ -48,11 +52,30 @@ export function notASite(url: URL): SiteContacts | undefined {
   if (kind !== 'social' && kind !== 'directory') return undefined;
   const profile = profileOf(url.href);
   const socials = profile ? { [profile.network]: profile.url } : {};
-  return noContacts('invalid', { reason: `it is a ${kind} page, not a business's own site`, socials });
+  return noContacts('invalid', {
+    reason: `it is a ${kind} page, not a business's own site`,
+    socials,
+    ...(kind === 'social' && { siteIssues: ['social-only'] }),
+  });
 }
 
-export function unread({ kind, reason, url }: Failure): SiteContacts {
+/** The result for a page that stands where the site should be, whose contacts would be a broker's or the host's. */
+function placeholderAt({ url, placeholder }: PageContacts, askedFor: URL): SiteContacts | undefined {
+  if (placeholder === 'broken')
+    return noContacts('unreachable', {
+      reason: "it shows its host's notice in place of a site",
+      siteIssues: ['broken'],
+    });
+  const site = domainOf(new URL(url));
+  const isParked = placeholder === 'parked' || (site !== domainOf(askedFor) && isBrokersSite(site));
+  return isParked
+    ? noContacts('parked', { reason: 'its domain is parked or for sale', siteIssues: ['parked'] })
+    : undefined;
+}
+
+export function unread({ kind, reason, url, isBroken }: Failure): SiteContacts {
   const status = kind === 'blocked' || kind === 'forbidden' ? 'blocked' : 'unreachable';
+  if (isBroken) return noContacts(status, { reason, siteIssues: ['broken'] });
   return noContacts(status, kind === 'blocked' ? { reason, website: url, fallbackCouldHelp: true } : { reason });
 }
 

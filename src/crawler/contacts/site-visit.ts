@@ -1,15 +1,18 @@
-import { domainOf, hostKindOf } from '../site.js';
+import { reachesBusiness } from '../outsiders.js';
+import { domainOf, hostKindOf, siteOfEmail } from '../site.js';
+import { aboutOf, siteIssuesOf } from './condition.js';
 import { type ContactOptions, noContacts, type SiteContacts } from './contacts.js';
-import { countryOf } from './country.js';
 import { closenessOf, isGeneric, rankEmails, type SeenEmail } from './emails/ranking.js';
 import { MAX_EMAILS, type PageContacts } from './findings.js';
-import { PAGE_KINDS, type PageKind, type PageLink } from './next-pages.js';
-import { resolvePhone } from './phones.js';
+import { PAGE_KINDS, type PageKind, type PageLink, usualContactPages } from './next-pages.js';
+import { Roster } from './people/roster.js';
+import { phonesOfSite } from './site-phones.js';
 import { chooseProfiles } from './socials.js';
 
-const MAX_PHONES = 10;
+const MAX_OUTSIDERS = 20;
 const BRANCH_PAGE_SCORE = 20;
 const CONTACT_PAGE_SCORE = 3;
+const ABOUT_PEOPLE = new Set<PageKind>(['imprint', 'head', 'about', 'team']);
 
 const pageKey = (url: string): string => url.replace(/^https?:\/\/(?:www\.)?|\/$/g, '');
 
@@ -19,6 +22,8 @@ export class SiteVisit {
   private readonly ownSites: Set<string>;
   private readonly pages: PageContacts[] = [];
   private readonly emails = new Map<string, SeenEmail>();
+  private readonly outsiders = new Set<string>();
+  private readonly roster: Roster;
   private readonly seen = new Set<string>();
   private readonly kindsRead = new Set<PageKind>();
   private links: PageLink[] = [];
@@ -31,11 +36,14 @@ export class SiteVisit {
   ) {
     this.start = new URL(first.url);
     this.ownSites = new Set([askedFor, this.start, new URL(first.canonical ?? first.url)].map(domainOf));
+    this.roster = new Roster(first.ownName);
     this.seen.add(pageKey(askedFor.href));
     const isDeep = this.start.pathname !== '/';
     if (isDeep) this.links.push({ href: `${this.start.origin}/`, kind: 'home', fit: 0 });
     const isContactPage = first.links.some(({ href, kind }) => kind === 'contact' && href === first.url);
     this.add(first, isContactPage ? 'contact' : undefined, isDeep && askedFor.pathname !== '/' ? BRANCH_PAGE_SCORE : 0);
+    // A script may draw the menu.
+    if (first.hasScripts && !first.hasMenu) this.links.push(...usualContactPages(first));
   }
 
   /** On a shared host, only the pages under the first one are the business's. */
@@ -48,12 +56,15 @@ export class SiteVisit {
   add(page: PageContacts, kind?: PageKind, pageScore = kind === 'contact' ? CONTACT_PAGE_SCORE : 0): void {
     this.pages.push(page);
     this.seen.add(pageKey(page.url));
-    if (kind && kind !== 'frame') this.kindsRead.add(kind);
-    if (kind === 'contact') this.contactPage ??= page.url;
+    if (kind && kind !== 'frame' && kind !== 'part') this.kindsRead.add(kind);
+    if (kind === 'contact' || (kind === 'guess' && page.emails.length)) this.contactPage ??= page.url;
+    for (const site of page.creditedSites) this.outsiders.add(site);
     for (const address of page.emails) {
       const wanted = this.options.includeGenericEmails || !isGeneric(address);
-      if (wanted && !this.emails.has(address)) this.emails.set(address, { address, page: page.url, pageScore });
+      if (!this.reachesOwner(address, page)) this.outsiders.add(address);
+      else if (wanted && !this.emails.has(address)) this.emails.set(address, { address, page: page.url, pageScore });
     }
+    for (const mention of page.mentions) this.roster.add(mention);
     this.links.push(...page.links);
   }
 
@@ -66,18 +77,33 @@ export class SiteVisit {
 
   result(): SiteContacts {
     const emails = rankEmails([...this.emails.values()], this.ownSites).slice(0, MAX_EMAILS);
+    const addresses = emails.map(({ address }) => address);
     const phones = this.phones();
     const profiles = this.pages.flatMap((page) => page.profiles);
-    const socials = chooseProfiles(profiles, domainOf(this.start));
+    const own = new Set([...this.ownSites, ...addresses, ...addresses.map(siteOfEmail)]);
+    const outsiders = [...this.outsiders].filter((outsider) => !own.has(outsider)).slice(0, MAX_OUTSIDERS);
+    const about = aboutOf(this.first.descriptions);
+    const siteIssues = siteIssuesOf(this.pages);
     return noContacts(emails.length || phones.length || profiles.length ? 'found' : 'none', {
       website: this.first.url,
       emails,
       phones,
-      socials,
+      socials: chooseProfiles(profiles, domainOf(this.start)),
       contactPage: this.contactPage ?? this.unread().find(({ kind }) => kind === 'contact')?.href,
+      ...this.roster.result(addresses),
+      ...(about && { about }),
+      ...(siteIssues.length > 0 && { siteIssues }),
+      ...(outsiders.length > 0 && { outsiders }),
       techStack: [...new Set(this.pages.flatMap((page) => page.techStack))],
       fallbackCouldHelp: !phones.length && this.pages.every((page) => page.scriptOnly && !page.emails.length),
     });
+  }
+
+  private reachesOwner(email: string, page: PageContacts): boolean {
+    const closeness = closenessOf(email, this.ownSites);
+    if (closeness < 2 && page.creditedEmails.includes(email)) return false;
+    const website = closeness === 2 ? siteOfEmail(email) : this.first.url;
+    return reachesBusiness(email, { name: this.first.ownName, website });
   }
 
   private unread(): PageLink[] {
@@ -89,9 +115,11 @@ export class SiteVisit {
 
   private wants(kind: PageKind): boolean {
     const hasEmail = this.hasOwnEmail();
+    if (kind === 'guess') return !hasEmail && !this.contactPage;
+    if (kind === 'part') return !hasEmail || !this.phones().length || !this.contactPage;
     if (this.kindsRead.has(kind)) return !hasEmail && kind === 'contact';
-    if (kind === 'contact') return true;
-    if (kind === 'imprint' || kind === 'about') return !hasEmail || !this.phones().length;
+    if (kind === 'contact' || (ABOUT_PEOPLE.has(kind) && !this.roster.hasHead())) return true;
+    if (kind === 'imprint' || kind === 'about' || kind === 'frame') return !hasEmail || !this.phones().length;
     return !hasEmail;
   }
 
@@ -102,22 +130,6 @@ export class SiteVisit {
   }
 
   private phones(): string[] {
-    const written = this.pages.flatMap((page) =>
-      page.phones.toSorted((a, b) => Number(b.declared) - Number(a.declared)),
-    );
-    if (!written.length) return [];
-    const country = countryOf({
-      hint: this.options.country,
-      stated: this.pages.find((page) => page.statedCountry)?.statedCountry,
-      hostname: this.start.hostname,
-      phones: written,
-      locale: this.first.locale,
-    });
-    const phones = new Set<string>();
-    for (const phone of written) {
-      const number = phones.size < MAX_PHONES && resolvePhone(phone, country);
-      if (number) phones.add(number);
-    }
-    return [...phones];
+    return phonesOfSite(this.pages, this.options.country);
   }
 }

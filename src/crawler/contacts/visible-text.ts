@@ -28,16 +28,22 @@ export class VisibleText {
     if (raw[0] !== trimmed[0]) this.part(Gap.space);
     if (!trimmed) return;
     const text = UNTIDY.test(trimmed) ? trimmed.replace(INVISIBLE, '').replace(/\s+/g, ' ') : trimmed;
-    this.pieces.push(GAPS[this.gap] + text);
+    const piece = GAPS[this.gap] + text;
+    this.pieces.push(piece);
     this.count++;
     // Millions of tiny strings would take many times the memory of their text.
     if (this.pieces.length > 2 * RECENT_PIECES) this.settled.push(this.pieces.splice(0, RECENT_PIECES).join(''));
-    this.length += text.length;
+    this.length += piece.length;
     this.gap = raw.at(-1) === trimmed.at(-1) ? Gap.none : Gap.space;
   }
 
   part(gap: number): void {
     if (gap > this.gap) this.gap = gap;
+  }
+
+  /** Where a tag that opens now stands in the text. */
+  get offset(): number {
+    return this.length + Number(this.gap === Gap.line);
   }
 
   mark(): TextMark {

@@ -71,7 +71,9 @@ function connectionError({ message, code = '' }: NodeJS.ErrnoException): FetchEr
   if (GUARD_REFUSAL.test(message)) {
     return new FetchError('forbidden', 'it is a private address (LEADLINE_ALLOW_PRIVATE_HOSTS=1 allows those)');
   }
-  return new FetchError('unreachable', describe(code), { unconnected: true });
+  // Other failures may be this machine's, and browsers mend an incomplete chain of certificates.
+  const isBroken = /ENOTFOUND|ECONNREFUSED|CERT_HAS_EXPIRED|ALTNAME|ZERO_SELF_SIGNED/.test(code);
+  return new FetchError('unreachable', describe(code), { unconnected: true, isBroken });
 }
 
 function describe(code: string): string {

@@ -15,6 +15,8 @@ export interface Failure {
   url: string;
   httpStatus?: number;
   timedOut?: boolean;
+  /** A visitor would meet the same fault. */
+  isBroken?: boolean;
 }
 
 export type Outcome<T> = { ok: true; value: T } | Failure;
@@ -23,7 +25,10 @@ export class FetchError extends Error {
   constructor(
     readonly kind: FailureKind,
     reason: string,
-    readonly details: { httpStatus?: number; timedOut?: boolean; unconnected?: boolean; endless?: boolean } = {},
+    readonly details: Pick<Failure, 'httpStatus' | 'timedOut' | 'isBroken'> & {
+      unconnected?: boolean;
+      endless?: boolean;
+    } = {},
   ) {
     super(reason);
   }

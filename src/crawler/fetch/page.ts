@@ -30,7 +30,11 @@ export function requireSuccess(arrival: Arrival): void {
   if (TURNED_AWAY.has(httpStatus) || isChallenge(arrival)) {
     throw new FetchError('blocked', `it turned the crawler away (HTTP ${httpStatus})`, { httpStatus });
   }
-  if (httpStatus >= 300) throw new FetchError('unreachable', `it answered HTTP ${httpStatus}`, { httpStatus });
+  if (httpStatus >= 300)
+    throw new FetchError('unreachable', `it answered HTTP ${httpStatus}`, {
+      httpStatus,
+      isBroken: httpStatus === 404 || httpStatus === 410 || httpStatus >= 500,
+    });
 }
 
 export function readWhole<T>(arrival: Arrival, maxBytes: number, use: (bytes: Buffer) => T | Promise<T>): Promise<T> {

@@ -38,7 +38,7 @@ export class Robots {
         async arrive(arrival) {
           const { status } = arrival;
           if (status >= 500 && !isChallenge(arrival)) {
-            throw new FetchError('unreachable', `it answered HTTP ${status}`, { httpStatus: status });
+            throw new FetchError('unreachable', `it answered HTTP ${status}`, { httpStatus: status, isBroken: true });
           }
           return arrival.read(MAX_BYTES, (bytes) => (status < 300 ? rulesForUs(bytes.toString()) : ''));
         },

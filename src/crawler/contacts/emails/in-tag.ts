@@ -10,6 +10,7 @@ const LOCAL_ATTRIBUTE = /^data-(?:[\w-]*-)?(?:user(?:name)?|name|local|account|m
 const DOMAIN_ATTRIBUTE = /^data-(?:[\w-]*-)?(?:domain|host|website|server)$/;
 const TELLING_NAME = /^onclick$|^first$|^content$|^data-.*(?:mail|eml|contact|enc|domain|host|website|server)/;
 const TELLING_VALUE = /@|mail|ma(?:li|i)to|znvygb|bWFpbHRv|javascript:.*['"%]/i;
+const MAX_NESTED_CHARS = 200;
 const FORM_FIELDS = new Set(['input', 'textarea', 'form', 'script']);
 
 /** A quick test that spares nearly every tag the closer look of `emailsInTag`. */
@@ -69,4 +70,25 @@ function emailsInParts(domain: string, attributes: Attributes): string[] {
   const meantAsMail = attributes.has('data-user') || /mail|spam|fuscat/i.test([...attributes].join());
   const suffix = attributes.get('data-tld');
   return local && meantAsMail ? emailsInText(`${local}@${domain}${suffix ? `.${suffix}` : ''}`) : [];
+}
+
+/** Joomla's Email Protector nests empty spans, and a style sheet draws one attribute before each and one after it. */
+export class NestedAddress {
+  private front = '';
+  private back = '';
+
+  open(attributes: Attributes): void {
+    for (const [key, value] of attributes) {
+      if (!key.startsWith('data-') || this.front.length + this.back.length > MAX_NESTED_CHARS) continue;
+      if (/^data-(?:ep-a|content-pre)/.test(key)) this.front += value;
+      else if (/^data-(?:ep-b|content-post)/.test(key)) this.back = value + this.back;
+    }
+  }
+
+  /** The address is whole when the innermost span ends. */
+  close(): string[] {
+    const text = this.front + this.back;
+    this.front = this.back = '';
+    return text ? emailsInText(text) : [];
+  }
 }

@@ -1,22 +1,27 @@
 import { JOINT } from '../visible-text.js';
-import { partsOf, wellFormed } from './address.js';
+import { mailboxKindOf, partsOf, wellFormed } from './address.js';
 import { looksRotated, rot13 } from './ciphers.js';
 import { isMeantAsAddress, type Sighting } from './prose.js';
-import { roleOf } from './roles.js';
 import { AROUND_SIGN, AROUND_WORD, AT_SIGN, BROKEN_DOMAIN, SPELLED_DOTS } from './spellings.js';
 
 const CONTEXT_CHARS = 40;
 const BACKWARDS =
   /(?<![\w.-])(?:moc|gro|ten|ofni|elpmaxe|ku|ed|rf|ta|hc|ln|eb|ti|se|lp|ue)\.[\w.-]{2,60}@[\w.+-]{1,60}/gi;
+// Only capitals amid small letters are an instruction to the reader: JUNKREMOVERS.COM is a name.
 const DECOY =
-  /[._-]?(?:NO[_-]?SPAM|REMOVE[_-]?(?:THIS|ME)?|ENTFERNEN)[._-]?|^(?:no-?spam|remove-?(?:this|me))\.(?=.+\.)|\.no-?spam$/g;
+  /(?<=[a-z])[._-]?(?:NO[_-]?SPAM|REMOVE[_-]?(?:THIS|ME)|ENTFERNEN)(?![A-Z])|^(?:NO[_-]?SPAM|REMOVE[_-]?(?:THIS|ME))[._-]?(?=[a-z]+(?:$|\.[a-z]))(?!(?:com|org|net|[a-z]{2})$)|^remove-this\.(?=.+\.)|\.no-?spam$/g;
+// "acme.com.Then" and "acme.dewww.acme.de" end in real suffixes too.
+const RUN_ON = /^(.+\.(?:com|org|net|de|fr|nl|it|es|uk))\.(?!Com$|Org$|Net$)[A-Z][a-z]{2,}$|^(.+)www\.\2$/;
 // An element that draws the sign may also hold it as text.
 const DRAWN_TWICE = new RegExp(`\\[at\\]${JOINT}?(?= ?(?:@|[[({]at))`, 'gi');
 const DECOY_PIECE = new RegExp(`[${JOINT}[({](?:no[ _-]?spam|remove[ _-]?(?:this|me)|null)[.-]?[${JOINT}\\])}]`, 'gi');
 
 /** The addresses in a piece of text, whether written plainly, spelled out or backwards. */
 export function emailsInText(written: string): string[] {
-  const text = written.replace(DECOY_PIECE, '').replace(DRAWN_TWICE, '');
+  const text = written
+    .replace(/(?<=\w)’(?=[\w.-]{1,40}@)/g, "'")
+    .replace(DECOY_PIECE, '')
+    .replace(DRAWN_TWICE, '');
   const emails: string[] = [];
   let hasUnreadSign = false;
   for (const sign of text.matchAll(AT_SIGN)) {
@@ -58,7 +63,8 @@ function addressOf({ before, local, domain }: Sighting): string | undefined {
   const name = mendLocal(undisguised(local), before);
   const host = undisguised(domain).replace(/-+$/, '');
   if (looksRotated(host)) return wellFormed(rot13(name), rot13(host));
-  return wellFormed(name, withoutNextWord(host)) ?? wellFormed(name, host);
+  const runOn = RUN_ON.exec(host);
+  return wellFormed(name, runOn?.[1] ?? runOn?.[2] ?? host) ?? wellFormed(name, withoutNextWord(host));
 }
 
 function undisguised(part: string): string {
@@ -67,13 +73,13 @@ function undisguised(part: string): string {
 
 /** Drops a quote, label or phone number glued to the front, and restores a beginning that a tag cut off. */
 function mendLocal(written: string, before: string): string {
-  const local = written.replace(/^(?:[%+'&.-]+|E-Mail[.-]?(?=[a-z]{3}))/, '');
-  const unnumbered = local.replace(/^[\d.-]{4,}/, '');
-  if (roleOf(unnumbered) !== 'person') return unnumbered;
+  const local = written.replace(/^(?:[%+'&.-]+|E-Mail(?=[a-z]{3}))/, '');
+  const unnumbered = local.replace(/^[\d.-]{7,}/, '');
+  if (mailboxKindOf(unnumbered) !== 'person') return unnumbered;
   const joined = before.endsWith(JOINT) ? (/[a-z]+$/.exec(before.slice(0, -1))?.[0] ?? '') + local : local;
-  return /^[a-z]+$/.test(joined) && roleOf(joined) !== 'person' ? joined : local;
+  return /^[a-z]+$/.test(joined) && mailboxKindOf(joined) !== 'person' ? joined : local;
 }
 
 function withoutNextWord(domain: string): string {
-  return /^(.+?\.[a-z]{2,}?)(?:\.?[A-ZÀ-Þ].*|www\..*|https?|\d{3}[\d.-]*|-[^.]*)$/.exec(domain)?.[1] ?? domain;
+  return /^(.+\.[a-z]{2,}?)(?:\.?[A-ZÀ-Þ][^.]*|www|https?|\d{3}[\d.-]*|-[^.]*)$/.exec(domain)?.[1] ?? domain;
 }

@@ -1,6 +1,6 @@
 import { isFreeMailDomain } from '../../hosts.js';
 import { hasKnownSuffix } from '../../site.js';
-import { roleOf } from './roles.js';
+import { mailboxKindOf } from './address.js';
 import { SPELLED_DOTS } from './spellings.js';
 
 const ANNOUNCED =
@@ -31,7 +31,7 @@ export interface Sighting {
 export function isMeantAsAddress({ before, local, sign, signKind, domain, after }: Sighting): boolean {
   if (NOT_AN_END.test(after) || /^www\./i.test(domain)) return false;
   if (NOT_A_START.test(before) || OTHER_USE.test(before) || NEW_SENTENCE.test(domain + after)) return false;
-  if (/(?:\w…|\W\.{3}|^\.{3})$/.test(before) && roleOf(local) === 'person') return false;
+  if (/(?:\w…|\W\.{3}|^\.{3})$/.test(before) && mailboxKindOf(local) === 'person') return false;
   const undotted = domain.replace(SPELLED_DOTS, '');
   if (/\w\. |\. [A-ZÀ-Þ]/.test(undotted)) return false;
   // "(AT)" and "(A)" after a town stand for Austria.
@@ -45,8 +45,8 @@ export function isMeantAsAddress({ before, local, sign, signKind, domain, after 
   if (/[A-Z]/.test(domain)) return false;
   const isFullName =
     /^(?:[a-z]+|[A-Z][a-z]+(?=\.[A-Z]))\.[A-Za-z-]{3,}$/.test(local) && !hasKnownSuffix(local.toLowerCase());
-  if (isFullName || (isFreeMailDomain(domain) && roleOf(local) === 'person')) return true;
+  if (isFullName || (isFreeMailDomain(domain) && mailboxKindOf(local) === 'person')) return true;
   if (/[A-Z]/.test(local)) return false;
   if (sign === ' at ') return /(?:^|[\n<])$/.test(before) && /^(?:$|[\n>])/.test(after);
-  return roleOf(local) !== 'person' || (signKind === 'plain' && sign.endsWith(' '));
+  return mailboxKindOf(local) !== 'person' || (signKind === 'plain' && sign.endsWith(' '));
 }

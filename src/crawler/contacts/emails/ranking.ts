@@ -1,7 +1,6 @@
 import { brandOf } from '../../hosts.js';
 import { siteOfEmail } from '../../site.js';
-import { partsOf } from './address.js';
-import { roleOf } from './roles.js';
+import { mailboxKindOf, partsOf } from './address.js';
 
 const ROLE_SCORES = { front: 12, person: 8, department: 4, back: -30 };
 
@@ -22,14 +21,14 @@ export function closenessOf(email: string, ownSites: ReadonlySet<string>): numbe
 }
 
 export function isGeneric(email: string): boolean {
-  return roleOf(partsOf(email)[0]) !== 'person';
+  return mailboxKindOf(partsOf(email)[0]) !== 'person';
 }
 
 export function rankEmails(emails: SeenEmail[], ownSites: ReadonlySet<string>): { address: string; page: string }[] {
   return emails
     .map(({ address, page, pageScore }) => ({
       email: { address, page },
-      score: 100 * closenessOf(address, ownSites) + ROLE_SCORES[roleOf(partsOf(address)[0])] + pageScore,
+      score: 100 * closenessOf(address, ownSites) + ROLE_SCORES[mailboxKindOf(partsOf(address)[0])] + pageScore,
     }))
     .sort((a, b) => b.score - a.score)
     .map(({ email }) => email);

@@ -1,0 +1,155 @@
+import { emailsInText } from '../emails/in-text.js';
+import type { Outline } from '../outline.js';
+import { JOINT } from '../visible-text.js';
+import { fold } from '../wording.js';
+import { type NameSpan, namesIn } from './names.js';
+import { TITLE_CUE, type Title, titleAt } from './titles.js';
+
+const SHORT_LINE_CHARS = 100;
+const MAX_LINE_CHARS = 1500;
+const CARD_LINES = 3;
+const TWO_CAPITALS = /[A-ZÀ-ÞĆČŁŚŠŹŻŽ][^ ]{1,30} (?:[a-z]{2,5} ){0,2}(?:d['’])?[A-ZÀ-ÞĆČŁŚŠŹŻŽ]/;
+const JOINT_BEFORE_WORD = new RegExp(`${JOINT}(?=[A-ZÀ-Þ(])`, 'g');
+const QUOTATION = /^["“„«].{25}|.{25}[.!]["”“»]$|[★⭐]{3}/;
+const SIGNED_QUOTATION = /^["“„«].*["”“»] ?[-–—~]/;
+const LABEL = /:$|^(?:meet|about|a message|vertret|represent|verantwortl)/i;
+const DEGREES = /^(?:[A-Z][a-z]?[A-Z.][A-Za-z.]{0,4}(?:[, ]+|$)){1,4}$/;
+const END_OF_TITLE =
+  /^(?:[.)]?$| ?[,/|&+·•@(–—-]| (?:and|of|at|for|in|since|und|fur|seit|der|von|et|a|au|en|de|du|y|e|di|van|bij) )/;
+const NOTICE_HEADING =
+  /^(?:impressum|angaben gem|informationen? (?:gem|nach|laut)|anbieterkenn|offenlegung|medieninhaber)/;
+const STREET_AND_TOWN = /^[^\n]{3,40} \d{1,4} ?[a-z]?[\n,] ?(?:[a-z]{1,2}-)?\d{4,5} [a-z]/;
+
+export interface Line {
+  text: string;
+  /** Where it starts in the page's visible text. */
+  offset: number;
+  names: NameSpan[];
+  isShort: boolean;
+}
+
+/** The lines of a text with the names in them, and what the lines around a name say of it. */
+export class Layout {
+  readonly lines: Line[] = [];
+  private titlesAreAbove?: boolean;
+
+  constructor(
+    text: string,
+    start: number,
+    private readonly outline: Outline,
+  ) {
+    let offset = start;
+    for (const written of text.split('\n')) {
+      const line = written.slice(0, MAX_LINE_CHARS).replace(JOINT_BEFORE_WORD, ' ').replaceAll(JOINT, '');
+      const isShort = line.length <= SHORT_LINE_CHARS;
+      const mayName = TWO_CAPITALS.test(line) && (isShort || TITLE_CUE.test(line)) && !outline.isOthersWord(offset);
+      if (/[^\s|·•–—-]/.test(line))
+        this.lines.push({ text: line, offset, isShort, names: mayName ? namesIn(line) : [] });
+      offset += written.length + 1;
+    }
+  }
+
+  /** Whether the line signs a quotation. On a team page, the card before may end with a motto. */
+  isSignature(index: number): boolean {
+    if (SIGNED_QUOTATION.test(this.textAt(index))) return true;
+    const followsCard = this.isOnlyName(index - 2) || this.isOnlyName(index - 3);
+    return this.lines[index]?.isShort === true && QUOTATION.test(this.textAt(index - 1)) && !followsCard;
+  }
+
+  /** Under a name, "CEO, Morgan Stanley" names no second person. */
+  namesEmployer(index: number): boolean {
+    return this.isOnlyName(index - 1) && /^(?:,| [|@–-]) /.test(this.titleLine(index)?.rest ?? '');
+  }
+
+  /** A label such as "Geschäftsführer:", which holds for all the names listed under it. */
+  labelAbove(index: number): string | undefined {
+    let first = index;
+    while (index - first < CARD_LINES && this.isOnlyName(first - 1)) first--;
+    const label = this.lines[first - 1];
+    if (!label?.isShort || !LABEL.test(label.text) || !this.startsWithName(index)) return undefined;
+    return first === index || label.text.endsWith(':') ? label.text : undefined;
+  }
+
+  /** The titles above and below a name that stands alone. */
+  titlesBeside(index: number): Title[] {
+    if (!this.isOnlyName(index)) return [];
+    const above = this.titleLine(index - 1);
+    const below =
+      this.titleLine(DEGREES.test(this.textAt(index + 1).slice(0, 30)) ? index + 2 : index + 1) ??
+      this.titleLine(index + 1);
+    // A title between two names belongs to the one that the page's other cards suggest.
+    const isContested = (above && this.isOnlyName(index - 2)) || (below && this.isOnlyName(index + 2));
+    const titles = isContested
+      ? [this.hasTitlesAbove() ? above : below]
+      : above && below
+        ? this.ownOf(index, above, below)
+        : [above, below];
+    return titles.filter((title) => title !== undefined);
+  }
+
+  /** A sole trader's legal notice starts with a name and an address, and gives no title. */
+  opensNotice(index: number): boolean {
+    const folded = (...steps: number[]): string[] =>
+      steps.map((step) => fold(this.textAt(index + step).slice(0, SHORT_LINE_CHARS)));
+    if (!this.lines[index]?.isShort || !folded(-1, -2, -3).some((text) => NOTICE_HEADING.test(text))) return false;
+    return STREET_AND_TOWN.test(folded(1, 2).join('\n')) || STREET_AND_TOWN.test(folded(2, 3).join('\n'));
+  }
+
+  /** The one address on the card of the name in this line. */
+  emailOnCard(index: number): string | undefined {
+    const first = this.lines[index];
+    if (!first?.isShort || first.names.length > 1) return undefined;
+    const card = [first];
+    for (const line of this.lines.slice(index + 1, index + 1 + CARD_LINES)) {
+      const startsOther =
+        line.names.some((span) => span.isEvident) || (this.outline.startsPart(line.offset) && !titleAt(line.text));
+      if (!line.isShort || startsOther) break;
+      card.push(line);
+    }
+    // With a postal address, these are the firm's details.
+    if (card.some(({ text }) => /\d{4,5} [A-Z]|©/.test(text))) return undefined;
+    const last = card.at(-1) ?? first;
+    const linked = this.outline.emailsBetween(first.offset, last.offset + last.text.length);
+    const emails = new Set([...linked, ...card.flatMap(({ text }) => emailsInText(text))]);
+    return emails.size === 1 ? [...emails][0] : undefined;
+  }
+
+  /** With a name anywhere near, one of two titles may be that person's. */
+  private ownOf(index: number, above: Title, below: Title): Title[] {
+    const isAmongOthers = [-4, -3, 3, 4].some((step) => this.isOnlyName(index + step));
+    return isAmongOthers ? [this.hasTitlesAbove() ? above : below] : [below, above];
+  }
+
+  private textAt(index: number): string {
+    return this.lines[index]?.text ?? '';
+  }
+
+  private titleLine(index: number): Title | undefined {
+    const line = this.lines[index];
+    if (!line?.isShort || line.text.endsWith(':') || line.names.some((span) => span.isEvident && span.start === 0))
+      return undefined;
+    const title = titleAt(line.text.replace(/^[-–—(|,] ?/, ''));
+    return title && END_OF_TITLE.test(fold(title.rest)) ? title : undefined;
+  }
+
+  private hasTitlesAbove(): boolean {
+    const vote = (index: number): number => Number(!!this.titleLine(index - 1)) - Number(!!this.titleLine(index + 1));
+    this.titlesAreAbove ??=
+      this.lines.reduce((sum, _, index) => sum + (this.isOnlyName(index) ? vote(index) : 0), 0) > 0;
+    return this.titlesAreAbove;
+  }
+
+  private startsWithName(index: number): boolean {
+    const first = this.lines[index]?.names[0];
+    return !!first && /^(?:meet |about |[-–—•] ?)?$/i.test(this.textAt(index).slice(0, first.start));
+  }
+
+  private isOnlyName(index: number): boolean {
+    const names = this.lines[index]?.names ?? [];
+    return (
+      names.length <= 2 &&
+      this.startsWithName(index) &&
+      /^[ ,.:|–—-]*$/.test(this.textAt(index).slice(names.at(-1)?.end))
+    );
+  }
+}

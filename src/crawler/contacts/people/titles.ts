@@ -1,0 +1,117 @@
+import { anyOf, fold } from '../wording.js';
+
+/** How surely a title makes its holder the one who decides. `answerable` is whoever a legal notice names. */
+export const Rank = { staff: 0, practitioner: 1, answerable: 2, partner: 3, founder: 4, chief: 5, owner: 6 } as const;
+
+// All of these are matched against folded text, and "_" stands for a space or a hyphen.
+const OWNER = anyOf(`
+  owners?(?:_operator)? propriet(?:or|ress|aire|ari[oa]) [a-z]{0,12}inhaber(?:in)?(?:nen)? inh\\. eigentue?mer(?:in)?
+  propietari[oa]s? duen[oa]s? titular titolar[ei] (?:mede)?eigena(?:ar|resse|ren) praktijkhoud(?:st)?er (?:wspol)?wlasciciel(?:ka)?`);
+const CHIEF = anyOf(`
+  ceo chief_executive(?:_officer)? president(?:e|a)? (?:managing|executive)_director managing_(?:partner|member|attorney|broker)
+  principal(?:_(?:dentist|attorney|solicitor|lawyer|architect|broker|surgeon))?(?!_[a-z]+(?:er|ant|ist)\\b) head_?teacher
+  geschae?ftsfue?hr(?:er(?:in)?(?:nen)?|ung|ender?_gesellschafter(?:in)?) geschae?ftsleit(?:ung|er(?:in)?) gf
+  gerante?s? pdg dirigeante? direct(?:eur|rice)_generale? chef_d.entreprise directora?_general gerente(?:_general)?
+  administradora?_unic[oa] amministrat(?:ore|rice)_(?:unic|delegat)[oa] diretora?_geral algemeen_directeur zaakvoerder prezes(?:_zarzadu)?`);
+const FOUNDER = anyOf(`
+  (?:co)?founders? founding_(?:partner|attorney|director|member|principal) (?:mit|firmen|kanzlei|praxis)?grue?nder(?:in)?
+  (?:co)?fondat(?:eur|rice|ore) (?:co)?fundadora? (?:mede)?opricht(?:st)?er (?:wspol)?zalozyciel(?:ka)?`);
+const PARTNER = anyOf(`
+  partner(?:in)? shareholder (?:clinical_|medical_)?director general_manager chair(?:man|woman) gesellschafter(?:in)?
+  vorstand associee? direct(?:eur|rice) directora soci[oa] direttore direttrice diretora? vennoot wspolnik
+  (?:legale_rappresentante|rappresentante_legale|representante?_legale?)`);
+const ANSWERABLE = anyOf(`
+  (?:direct(?:eur|rice|ion)|responsable)_(?:(?:de_)?(?:la_)?(?:publication|redaction)|editorial|du_site) edit(?:eur|rice)(?:_du_site)?
+  (?:inhaltlich|redaktionell)_verantwortlich(?:er?)? verantwortlich(?:er?)?(?:_fue?r_den_inhalt)? v\\.?i\\.?s\\.?d\\.?p\\.?
+  (?:dienste|seiten)?(?:anbieter|betreiber)(?:in)? herausgeber(?:in)? titolare_del_trattamento responsable(?=_?:)`);
+const PRACTITIONER = anyOf(`
+  (?:ortho|perio|endo|prostho)dontiste? (?:chirurgien(?:ne)?_)?dentist[ea]? (?:dental_|oral_)?surgeon physician doctor attorney(?:_at_law)?
+  lawyer solicitor barrister notary chiropractor optometrist veterinarian podiatrist psychologist psychiatrist psychotherapist
+  osteopath[e]? physiotherapist architect[e]? accountant [a-z]{0,12}ae?rzt(?:in)? [a-z]{0,8}anwae?lt(?:in)? notar(?:in|io|ia)?
+  kieferorthopae?d(?:e|in) steuerberater(?:in)? heilpraktiker(?:in)? architekt(?:in)? psychotherapeut(?:in)? avocate? notaire medecin
+  psychologue kinesitherapeute expert_comptable abogad[oa] odontolog[oa] psicolog[oa] avvocat[oa] notaio commercialista odontoiatra
+  advogad[oa] tandarts advocaat notaris huisarts adwokat radca_prawny stomatolog lekarz`);
+const STAFF = anyOf(`
+  manager(?:in)? director president partner officer assistant[e]? associate coordinator receptionist hygienist nurse [a-z]{0,10}therapist
+  technician stylist barber coach trainer instructor teacher chef paralegal secretary administrator consultant specialist engineer
+  designer developer agent broker realtor advis[eo]r counsell?or plumber electrician estimator foreman supervisor c[ftom]o
+  [a-z]{0,16}(?:leiter|meister|berater|therapeut|assistent|helfer|techniker|designer|manager)(?:in)? [a-z]{0,16}angestellter?
+  [a-z]{3,12}(?:ician|ologist) secretaire collaborat(?:eur|rice) juriste auxiliar higienista recepcionista segretaria assistente medewerker asystentka`);
+
+const PLAIN_MODIFIER = anyOf(`
+  co sole proud current senior equity lead head general family cosmetic practice clinic salon studio shop store firm company
+  restaurant agency chef broker dentist alleiniger? vertretungsberechtigter? avocate? soci[oa]`);
+const titled = (titles: string): RegExp => new RegExp(`^(?:${PLAIN_MODIFIER}[ -]){0,2}${titles}(?![a-z])`);
+const RANKED: [number, RegExp][] = [
+  [Rank.answerable, titled(ANSWERABLE)],
+  [Rank.owner, titled(OWNER)],
+  [Rank.founder, titled(FOUNDER)],
+  [Rank.chief, titled(CHIEF)],
+  [Rank.partner, titled(PARTNER)],
+  [
+    Rank.staff,
+    new RegExp(`^(?:associate|angestellter?|assistenz|trainee|junior|locum|eleve)[ -]?${PRACTITIONER}(?![a-z])`),
+  ],
+  [Rank.practitioner, new RegExp(`^(?:[a-z]+ )?${PRACTITIONER}(?![a-z])(?! (?:assist|collab))`)],
+  [Rank.staff, new RegExp(`^(?:[a-z-]+ ){0,2}${STAFF}(?![a-z])`)],
+];
+
+/** Finds the lines of prose that are worth a closer look. */
+export const TITLE_CUE =
+  /owne[rd]|propriet|inhaber|inh\.|titola|titular|eigena|due[nñ]|właścic|\bceo|pr[eé]siden|managing|principal|gesch[aä]e?fts|g[eé]r[aé]|gerent|dirig|direct(?:eur|rice)|found|gr[uü]e?nde|fond[aeé]|funda|opricht|opgericht|założ|\b(?:run|led) by|opened|establish|started|vertreten|repr[eé]sent|verantwortl|[eé]dit[eé]|\b(?:dra?|dott|me|ma[iî]tre|avv|attorney|dds|dmd)\b|anw[aä]lt|lawyer|dentist|avocat|leitung|gef[uü]hrt|p\.? ?iva/i;
+const TITLE_WORD = new RegExp(`^(?:${[OWNER, CHIEF, FOUNDER, PARTNER, PRACTITIONER, STAFF].join('|')})$`);
+const SEPARATOR = /( ?[,/|&+·•] ?| [-–—] | (?:and|und|et|y|e|en|i) )/i;
+const SMALL_WORD =
+  /^(?:the|an?|our|your|my|to|for|with|by|find|ask|meet|former|late|der|die|ihre?|unsere?|votre|notre|le|la|su) /;
+// "Director of Marketing" and "Partner Success Manager" head nothing.
+const NARROWED =
+  /^ (?:(?:of|de|des|du|di|for|fur) )?(?:la |the )?(?:market|sales|operat|financ|human|hr\b|communic|client|customer|patient|business|develop|educat|nursing|techn|commerc|art|creativ|vente|success|relation|program|servic|admin|adjoint|emerit)/;
+
+export interface Role {
+  /** As the page words it, unless it is implied. It may then be empty. */
+  label: string;
+  rank: number;
+  /** By a degree, or by a phrase such as "founded by". */
+  isImplied?: boolean;
+}
+
+export interface Title extends Role {
+  /** What follows it. */
+  rest: string;
+}
+
+export function isTitleWord(folded: string): boolean {
+  return TITLE_WORD.test(folded);
+}
+
+/** The title that a text starts with, which may have several parts, as "Master Plumber & Owner" has. */
+export function titleAt(text: string): Title | undefined {
+  const pieces = text.slice(0, 120).split(SEPARATOR);
+  let rank = -1;
+  let end = 0;
+  for (let index = 0, start = 0; index < pieces.length; start += pieces[index++]?.length ?? 0) {
+    if (index % 2) continue;
+    const part = fold(pieces[index] ?? '');
+    const found = SMALL_WORD.test(part) ? undefined : firstTitleOf(part);
+    if (
+      !found &&
+      (index > 0 || pieces[1]?.includes(',') || !/^(?:[a-z.-]+ ?){1,2}$/.test(part.slice(0, 24)) || part.length > 24)
+    )
+      break;
+    if (!found) continue;
+    rank = Math.max(rank, found.rank);
+    end = start + found.length;
+    if (found.length < part.length) break;
+  }
+  return rank < 0 ? undefined : { label: text.slice(0, end), rank, rest: text.slice(end) };
+}
+
+function firstTitleOf(part: string): { rank: number; length: number } | undefined {
+  for (const [rank, pattern] of RANKED) {
+    const length = pattern.exec(part)?.[0].length;
+    if (!length) continue;
+    const isNarrowed = rank === Rank.partner && NARROWED.test(part.slice(length));
+    return isNarrowed ? { rank: Rank.staff, length: part.length } : { rank, length };
+  }
+  return undefined;
+}

@@ -1,0 +1,129 @@
+import { describe, expect, it } from 'vitest';
+import { reachesBusiness } from '../../src/crawler/outsiders.js';
+import { cleanWebsite } from '../../src/crawler/website.js';
+import { readHtml } from './read-html.js';
+
+const VIEWPORT = '<meta name="viewport" content="width=device-width">';
+const YEAR = new Date().getFullYear();
+
+describe('a parked domain', () => {
+  it.each([
+    '<h1>This domain is for sale</h1>',
+    '<title>acme.example is for sale | Names Inc</title>',
+    '<p>The domain name acme.example may be for sale.</p>',
+    '<p>Diese Domain steht zum Verkauf!</p>',
+    '<p>Ce nom de domaine est à vendre</p>',
+    '<p>This web page is parked free, courtesy of a registrar.</p>',
+    '<script>window.onload=function(){window.location.href="/lander"}</script>',
+  ])('gives no contacts for %s', async (html) => {
+    const site = await readHtml(
+      `${html}<p>Write to offers@names.example or call +1 512 555 0131</p><a href=/contact>Contact</a>`,
+    );
+    expect(site).toMatchObject({ status: 'parked', siteIssues: ['parked'], emails: [], phones: [], asked: ['/'] });
+  });
+
+  it.each([
+    '<h1>This house is for sale</h1>',
+    '<title>Homes for sale | Acme Realty</title>',
+    '<p>Le Domaine des Pins est à vendre</p>',
+    `<p>Ask us whether a domain is for sale.</p><p>${'We build sites. '.repeat(200)}</p>`,
+  ])('is not seen in %s', async (html) => {
+    expect((await readHtml(`${html} info@acme.example`)).status).toBe('found');
+  });
+});
+
+describe('the issues of a site', () => {
+  it.each([
+    [`${VIEWPORT}© ${YEAR - 2} Acme`, undefined],
+    [`${VIEWPORT}© ${YEAR - 3} Acme`, ['outdated']],
+    [`${VIEWPORT}Copyright Acme 2005-2012`, ['outdated']],
+    [`${VIEWPORT}© 2005 – ${YEAR} Acme. Photo © 2011 Ann`, undefined],
+    [`${VIEWPORT}© 2005-present`, undefined],
+    [`${VIEWPORT}© 2005-<span id=year></span> Acme`, undefined],
+    [`${VIEWPORT}© <b id=y>2015</b><script>y.textContent = new Date().getFullYear()</script>`, undefined],
+    ['Serving Austin since 1999', ['not-mobile']],
+  ])('of %s are %s', async (html, issues) => {
+    expect((await readHtml(html)).siteIssues).toEqual(issues);
+  });
+
+  it('include plain HTTP, a missing home page, a suspended account and a social page', async () => {
+    expect((await readHtml(VIEWPORT, { url: 'http://acme.example/' })).siteIssues).toEqual(['no-https']);
+    expect((await readHtml({})).siteIssues).toEqual(['broken']);
+    expect(await readHtml('This account has been suspended. help@host.example')).toMatchObject({
+      siteIssues: ['broken'],
+      emails: [],
+    });
+    expect((await readHtml('', { url: 'https://facebook.com/acme' })).siteIssues).toEqual(['social-only']);
+  });
+});
+
+describe("a business's description", () => {
+  const aboutOf = async (text: string) => (await readHtml(`<meta name="description" content="${text}">`)).about;
+
+  it('is its own, on one line of at most 200 characters', async () => {
+    expect(await aboutOf('Pipes &amp; drains\n in Austin.')).toBe('Pipes & drains in Austin.');
+    expect(await aboutOf('We mend pipes in Austin. '.repeat(20))).toBe('We mend pipes in Austin. '.repeat(8).trim());
+    expect(await aboutOf('pipes '.repeat(50))).toBe(`${'pipes '.repeat(33).trim()}…`);
+    expect(await aboutOf('Just another WordPress site')).toBeUndefined();
+  });
+});
+
+describe("somebody else's address", () => {
+  it.each([
+    '<footer>Site by hello@oak.example</footer>',
+    '<footer>© Acme · Website designed by <a href="mailto:hello@oak.example">Oak</a></footer>',
+    '<footer>Web design: Oak, hello@oak.example</footer>',
+    '<footer><p>Built by Oakworks</p><p>hello@oakworks.example</p></footer>',
+    '<footer>Designed by oakstudio@gmail.com</footer>',
+    '<h3>Hébergeur</h3><p>Oak SAS<br>Tél. +33 1 99 00 12 34<br>hello@oak.example</p>',
+    '<p>Zuständige Aufsichtsbehörde:<br>Landesamt<br>Tel. +49 30 23125042<br>post@amt.example</p>',
+    '<p>You may complain to casework@ico.org.uk, or ask support@wix.com</p>',
+  ])('is left out of %s', async (html) => {
+    const site = await readHtml(`<p>acme@gmail.com</p>${html}`);
+    expect([site.addresses, site.phones]).toEqual([['acme@gmail.com'], []]);
+    expect(site.outsiders.filter((email) => !reachesBusiness(email, site))).toHaveLength(site.outsiders.length);
+  });
+
+  it.each([
+    '<footer>acme@gmail.com | Site by Oak</footer>',
+    '<footer><p>Powered by WordPress</p><p>acme@gmail.com</p></footer>',
+    '<nav><p>Web design</p><p>Hosting</p></nav><p>acme@gmail.com</p>',
+    '<p>Homes built by craftsmen. Write to acme@gmail.com</p>',
+    '<p>Mitglied der Handwerkskammer Ulm</p><p>acme@gmail.com</p>',
+    '<p>Bookings: acme@gmail.com</p><p>Site by acme@gmail.com</p>',
+  ])('is not seen in %s', async (html) => {
+    expect((await readHtml(html)).addresses).toEqual(['acme@gmail.com']);
+  });
+
+  it.each([
+    ['ann@gmail.com', true],
+    ['ann@smithagency.example', true],
+    ['office@school.k12.tx.us', true],
+    ['sales@hugedomains.com', false],
+    ['info@yelp.com', false],
+    ['hello@austinwebdesign.example', false],
+    ['info@zahnaerztekammer.example', false],
+    ['noreply@acme.example', false],
+  ])('in a listing: %s reaches the business is %s', (email, expected) => {
+    expect(reachesBusiness(email, { name: 'Acme Dental', website: 'acme.example' })).toBe(expected);
+  });
+
+  it("is a designer's own when the designer is the business", () => {
+    expect(reachesBusiness('hi@austinwebdesign.example', { website: 'https://austinwebdesign.example' })).toBe(true);
+  });
+});
+
+describe("a listing's website", () => {
+  it.each([
+    [['', null], {}],
+    [['https://www.yelp.com/biz/acme'], {}],
+    [['https://www.yelp.com/biz/acme', 'http://acme.example/?utm_source=x'], { website: 'http://acme.example/' }],
+    [['Acme.example'], { website: 'acme.example' }],
+    [
+      ['https://facebook.com/acme'],
+      { socials: { facebook: 'https://www.facebook.com/acme' }, siteIssues: ['social-only'] },
+    ],
+  ])('is cleaned from %j', (listed, expected) => {
+    expect(cleanWebsite(...listed)).toEqual(expected);
+  });
+});
