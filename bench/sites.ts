@@ -1,5 +1,7 @@
 import { cpus, loadavg } from 'node:os';
+import { madeUpPlaces, startFakeOverture } from '../test/places/fake-overture/index.js';
 import buildServer from '../test/support/build.js';
+import { serveDns } from '../test/support/dns.js';
 import { startServer } from '../test/support/server.js';
 import { siteFarm } from '../test/support/sites.js';
 import { cpuMs, memoryMb, printTable } from './measure.js';
@@ -31,6 +33,30 @@ async function crawl(count: number, delayMs: number, { oneByOne = false } = {}) 
   return result;
 }
 
+/** The largest lead search, into a project. A third of the places have no address, so 30,000 are examined. */
+async function findMostLeads() {
+  const placeAt = (index: number) => ({
+    latitude: 30.2 + (index % 200) * 0.0008,
+    longitude: -97.83 + Math.floor(index / 200) * 0.0008,
+    websites: [`https://www.practice${index}.example/`],
+    socials: [`https://www.facebook.com/practice${index}`],
+    ...(index % 3 === 0 && { emails: [] }),
+  });
+  const [overture, dns] = await Promise.all([startFakeOverture(madeUpPlaces(32_000, placeAt)), serveDns()]);
+  const server = await startServer({ env: { ...overture.env, LEADLINE_DNS_SERVER: dns.address } });
+  const search = { searchQueries: ['dentists'], locations: ['Austin, TX'], onlyWithEmail: true, readSites: false };
+  const cpuBefore = cpuMs(server.pid);
+  let reply = await server.call('find_leads', { ...search, targetLeads: 20_000, project: 'most' });
+  while (reply.status === 'running') reply = await server.call('get_results', { jobId: reply.jobId });
+  const row = [
+    reply.total,
+    ((cpuMs(server.pid) - cpuBefore) / 1000).toFixed(1),
+    Math.round(memoryMb(server.pid, 'VmHWM')),
+  ];
+  await Promise.all([server.close(), overture.close(), dns.close()]);
+  return row;
+}
+
 buildServer();
 const secondsEach = (await crawl(SAMPLE_ONE_BY_ONE, 300, { oneByOne: true })).seconds / SAMPLE_ONE_BY_ONE;
 const rows = [];
@@ -45,3 +71,5 @@ for (const count of [300, 5000]) {
 console.log(`Node ${process.versions.node}, ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
 console.log(`One by one: ${secondsEach.toFixed(2)} s a site\n`);
 printTable(['Sites', 'Seconds', 'Times faster than one by one', 'CPU seconds', 'Peak MB'], rows);
+console.log();
+printTable(['Leads in one search, sites not read', 'CPU seconds', 'Peak MB'], [await findMostLeads()]);

@@ -7,7 +7,7 @@ import type { Business } from '../../leads/lead.js';
 import { siteKeyOf } from '../sites/entries.js';
 
 export const SITES_AT_ONCE = 64;
-const REMEMBERED_SITES = 5000;
+const REMEMBERED_SITES = 2000;
 
 export interface CrawlArguments {
   maxPagesPerSite: number;

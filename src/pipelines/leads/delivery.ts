@@ -1,12 +1,11 @@
 import { type ErrorInfo, LeadlineError } from '../../base/errors.js';
-import type { Funnel, Row } from '../../base/reply.js';
+import type { Funnel } from '../../base/reply.js';
 import type { JobContext, RowPart } from '../../jobs/kind.js';
 import { type Business, dayOf, leadRow, type NewLead } from '../../leads/lead.js';
 import type { PipelineServices } from '../services.js';
 import { siteNotes } from './contacts.js';
-import { type CandidateBatch, candidatesOf } from './feed.js';
-import type { Verdict } from './selection.js';
-import { type Candidate, type LeadSearch, STAGE_OF } from './vetting.js';
+import { businessesOf, type Verdict } from './selection.js';
+import { type LeadSearch, STAGE_OF } from './vetting.js';
 
 const LEFT_OUT_PER_STEP = 2000;
 
@@ -35,7 +34,10 @@ export async function deliver(
 ): Promise<Delivery> {
   const { parts, summary } = await job.makeRows('leads', async () => {
     const firstSeen = dayOf(job.startedAt);
-    const offered = verdicts.flatMap(({ leftOut, business }) => (!leftOut && business ? [business] : []));
+    const offered = await businessesOf(
+      verdicts.filter(({ leftOut }) => !leftOut),
+      job,
+    );
     const { added, failure } = project ? await addNew(offered, project, job, services) : {};
     const overtaken = offered.flatMap((_, position) => (added && !added[position] ? [position] : []));
     const leads = offered.filter((_, position) => !added || added[position]);
@@ -98,20 +100,18 @@ export async function storeLeftOut(
 ): Promise<RowPart[]> {
   const firstSeen = dayOf(job.startedAt);
   const leads = verdicts.filter(({ leftOut }) => !leftOut);
-  const others: Partial<Verdict>[] = [
-    ...verdicts.filter(({ leftOut }) => leftOut),
-    ...overtaken.map((position) => ({ ...leads[position], leftOut: 'known' as const })),
-    ...surplus.map((business) => ({ business, leftOut: 'beyondTarget' as const })),
-  ];
+  const lost = new Set(overtaken.map((position) => leads[position]));
+  const others = verdicts.filter((verdict) => verdict.leftOut || lost.has(verdict));
   const stored: RowPart[] = [];
-  for (let start = 0; start < others.length; start += LEFT_OUT_PER_STEP) {
+  for (let start = 0; start < others.length + surplus.length; start += LEFT_OUT_PER_STEP) {
+    const end = start + LEFT_OUT_PER_STEP;
     const { parts } = await job.makeRows(`left-out-${start}`, async () => {
-      const rows: Row[] = [];
-      let open: { batch?: CandidateBatch; candidates: Candidate[] } = { candidates: [] };
-      for (const { batch, offset = 0, business, leftOut } of others.slice(start, start + LEFT_OUT_PER_STEP)) {
-        if (batch && batch !== open.batch) open = { batch, candidates: await candidatesOf(job, batch) };
-        rows.push({ ...leadRow({ found: business ?? open.candidates[offset]?.business, firstSeen }), leftOut });
-      }
+      const judged = others.slice(start, end);
+      const unneeded = surplus.slice(Math.max(0, start - others.length), Math.max(0, end - others.length));
+      const rows = [...(await businessesOf(judged, job)), ...unneeded].map((found, offset) => ({
+        ...leadRow({ found, firstSeen }),
+        leftOut: offset < judged.length ? (judged[offset]?.leftOut ?? 'known') : 'beyondTarget',
+      }));
       return { rows };
     });
     stored.push(...parts);

@@ -56,6 +56,7 @@ export class Feed implements Intake, Standing {
 
   constructor(
     private readonly key: string,
+    private readonly supply: Supply,
     private readonly parts: FeedParts,
   ) {}
 
@@ -70,9 +71,9 @@ export class Feed implements Intake, Standing {
     return this.leadCount + Math.floor(waiting * (this.leadCount / tried) * UNREAD_YIELD);
   }
 
-  async fillFrom(supply: Supply): Promise<void> {
+  async fill(): Promise<void> {
     void this.examineAhead();
-    await supply(this);
+    await this.supply(this);
     this.hasEnded = true;
     this.parts.target.changed();
   }

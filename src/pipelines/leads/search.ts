@@ -14,64 +14,24 @@ import { type LeadSearch, Vetting } from './vetting.js';
 /** Beyond those that the project holds. It bounds the time and memory of a search whose filters pass next to nothing. */
 const MOST_FOUND = 100_000;
 
+type OpenSource = (context: SourceContext) => Promise<Source>;
+
 /** The one way from businesses to leads: find, merge, drop the closed, known and suppressed, read sites, filter, deliver. */
 export async function findLeads(
   search: LeadSearch,
-  openSource: (context: SourceContext) => Promise<Source>,
+  openSource: OpenSource,
   job: JobContext,
   services: PipelineServices,
 ): Promise<JobResult> {
-  const { project, targetLeads } = search;
-  const countHeld = async (name: string): Promise<number> =>
-    (await (await services.projects()).open(name)).summary.leadCount;
-  const heldLeads = project ? await job.step('held', () => countHeld(project)) : 0;
-  const satisfied = new AbortController();
-  const unneeded = AbortSignal.any([job.cancelled, satisfied.signal]);
-  setMaxListeners(0, unneeded);
-  const vetting = await Vetting.start(search, services, unneeded);
-  const source = await openSource({ job, heldLeads, isRuledOut: (business) => !!vetting.screen(business).ruledOut });
-
-  const failed = new AbortController();
-  const target = new LeadTarget(search, job);
-  const reader = new BatchReader(job, SITES_AT_ONCE);
-  const parts = {
-    job,
-    isPaid: source.isPaid,
-    target,
-    vetting,
-    reader,
-    satisfied: satisfied.signal,
-    failed: failed.signal,
-  };
-  const feeds = source.supplies.map((_, index) => new Feed(`found-${index}`, parts));
-  target.locations.push(...feeds);
-  const selection = new Selection(feeds, search, job);
-  const select = async (): Promise<boolean> => {
-    const isWhole = await selection.make(heldLeads + MOST_FOUND);
-    satisfied.abort();
-    target.changed();
-    return isWhole;
-  };
-  const filled = source.supplies.map((supply, index) => feeds[index]?.fillFrom(supply));
-  const [isWhole] = await Promise.all([select(), ...filled]).catch((error) => {
-    failed.abort(error);
-    target.changed();
-    throw error;
-  });
-
-  const unjudged = feeds.map(({ arrived }, index) => arrived.slice(selection.verdicts[index]?.length));
-  const findings: Findings = {
-    verdicts: selection.verdicts.flat(),
-    surplus: source.isPaid ? unjudged.flat().filter((business) => business !== undefined) : [],
-  };
+  const { targetLeads } = search;
+  const { source, findings, gaveUp } = await gather(search, openSource, job, services);
   const { delivered, overtaken = [], ...result } = await deliver(findings, search, job, services);
   const remarks = source.remarks({ delivered, funnel: result.funnel });
-  const short = `with ${delivered} of ${targetLeads} leads`;
   const targetNote = (): string => {
+    const short = `with ${delivered} of ${targetLeads} leads`;
     if (delivered === targetLeads) return `Stopped at the target of ${targetLeads} leads.`;
     if (job.cancelled.aborted) return `Cancelled ${short}.`;
-    if (!isWhole)
-      return `Stopped after ${MOST_FOUND.toLocaleString('en')} places, ${short}. Loosen the filters, or search smaller areas.`;
+    if (gaveUp) return `Stopped after ${MOST_FOUND.toLocaleString('en')} places, ${short}. Try smaller areas.`;
     if (overtaken.length) return `Ended ${short}, as another job added some of them to the project first.`;
     return remarks.shortfall ?? `Stopped at the last place, ${short}. Add locations or queries for more.`;
   };
@@ -87,6 +47,48 @@ export async function findLeads(
     ],
     next: delivered ? nextCall('export_results', { jobId: job.id }) : undefined,
   };
+}
+
+/** Runs the source's supplies until there are enough leads. Its indexes and caches are let go before the delivery. */
+async function gather(
+  search: LeadSearch,
+  openSource: OpenSource,
+  job: JobContext,
+  services: PipelineServices,
+): Promise<{ source: Source; findings: Findings; gaveUp: boolean }> {
+  const { project } = search;
+  const countHeld = async (name: string): Promise<number> =>
+    (await (await services.projects()).open(name)).summary.leadCount;
+  const heldLeads = project ? await job.step('held', () => countHeld(project)) : 0;
+  const [satisfied, failed] = [new AbortController(), new AbortController()];
+  const unneeded = AbortSignal.any([job.cancelled, satisfied.signal]);
+  setMaxListeners(0, unneeded);
+  const vetting = await Vetting.start(search, services, unneeded);
+  const source = await openSource({ job, heldLeads, isRuledOut: (business) => !!vetting.screen(business).ruledOut });
+
+  const target = new LeadTarget(search, job);
+  unneeded.addEventListener('abort', () => target.changed(), { once: true });
+  const { isPaid, supplies } = source;
+  const reader = new BatchReader(job, SITES_AT_ONCE);
+  const parts = { job, isPaid, target, vetting, reader, satisfied: satisfied.signal, failed: failed.signal };
+  const feeds = supplies.map((supply, index) => new Feed(`found-${index}`, supply, parts));
+  target.locations.push(...feeds);
+  const selection = new Selection(feeds, search, job);
+  const select = async (): Promise<boolean> => {
+    const isWhole = await selection.make(heldLeads + MOST_FOUND);
+    satisfied.abort();
+    target.changed();
+    return isWhole;
+  };
+  const [isWhole] = await Promise.all([select(), ...feeds.map((feed) => feed.fill())]).catch((error) => {
+    failed.abort(error);
+    target.changed();
+    throw error;
+  });
+  const { verdicts } = selection;
+  const unjudged = isPaid ? feeds.flatMap(({ arrived }, index) => arrived.slice(verdicts[index]?.length)) : [];
+  const surplus = unjudged.filter((business) => business !== undefined);
+  return { source, findings: { verdicts: verdicts.flat(), surplus }, gaveUp: !isWhole };
 }
 
 function unusedNotes({ closed = 0, filteredOut = 0, unread = 0, beyondTarget = 0 }: Funnel, jobId: string): string[] {

@@ -1,9 +1,12 @@
+import pLimit from 'p-limit';
 import type { JobContext } from '../../jobs/kind.js';
 import { BusinessIndex } from '../../leads/identity.js';
 import type { Business } from '../../leads/lead.js';
 import { mergeListings } from './contacts.js';
 import { type CandidateBatch, candidatesOf, type Feed } from './feed.js';
 import { type Candidate, failedFilter, type LeadSearch, type LeftOut } from './vetting.js';
+
+const READS_AT_ONCE = 4;
 
 /** What became of one business that a source gave. */
 export interface Verdict {
@@ -13,8 +16,24 @@ export interface Verdict {
   /** Absent for a lead. */
   leftOut?: LeftOut;
   ruledOut?: Candidate['ruledOut'];
-  /** Held only for a lead, and where a duplicate has added to what the batch stores. */
-  business?: Business;
+  /** Where a duplicate has added to what the batch stores. The others are not held in memory until they are delivered. */
+  merged?: Business;
+}
+
+/** The business of each verdict. */
+export async function businessesOf(verdicts: Verdict[], job: JobContext): Promise<Business[]> {
+  const businesses = verdicts.map(({ merged }) => merged ?? {});
+  const wanted = new Map<CandidateBatch, { offset: number; position: number }[]>();
+  for (const [position, { batch, offset, merged }] of verdicts.entries()) {
+    if (merged) continue;
+    if (!wanted.has(batch)) wanted.set(batch, []);
+    wanted.get(batch)?.push({ offset, position });
+  }
+  await pLimit(READS_AT_ONCE).map(wanted, async ([batch, places]) => {
+    const rows = await job.readRows(batch.parts);
+    for (const { offset, position } of places) businesses[position] = rows[offset] ?? {};
+  });
+  return businesses;
 }
 
 /** Merges duplicates, applies the filters and picks the leads. It reads only stored batches, so every replay agrees. */
@@ -53,7 +72,7 @@ export class Selection {
     for await (const batch of feed.batches()) {
       for (const [offset, candidate] of (await candidatesOf(this.job, batch)).entries()) {
         const first = this.firstListings.find(candidate.business);
-        const verdict: Verdict = { batch, offset, leftOut: 'duplicate', ruledOut: undefined, business: undefined };
+        const verdict: Verdict = { batch, offset, leftOut: 'duplicate', ruledOut: undefined, merged: undefined };
         verdicts.push(verdict);
         if (first) await this.merge(first, candidate);
         else this.judge(verdict, candidate);
@@ -68,7 +87,6 @@ export class Selection {
     verdict.leftOut = ruledOut ?? failedFilter(business, this.search) ?? (isTaken ? 'sameEmail' : undefined);
     this.firstListings.add(business, verdict);
     if (verdict.leftOut) return;
-    verdict.business = business;
     this.leadCount++;
     if (this.search.onlyWithEmail) this.firstEmails.add(business.emails?.[0]);
   }
@@ -76,12 +94,14 @@ export class Selection {
   /** A business is known or suppressed if any of its listings is, and closed only if all are. */
   private async merge(first: Verdict, { business, ruledOut }: Candidate): Promise<void> {
     if (ruledOut === 'closed' || (first.ruledOut && first.ruledOut !== 'closed')) return;
-    const earlier = first.business ?? (await candidatesOf(this.job, first.batch))[first.offset]?.business ?? {};
+    // Where an ID decides, a duplicate is the same listing again.
+    if (business.placeId || business.npi) return;
+    const [earlier = {}] = await businessesOf([first], this.job);
     if (!first.leftOut) {
       this.leadCount--;
       this.firstEmails.delete(earlier.emails?.[0]);
     }
-    first.business = first.leftOut === 'closed' ? business : mergeListings(earlier, business);
-    this.judge(first, { business: first.business, ruledOut });
+    first.merged = first.leftOut === 'closed' ? business : mergeListings(earlier, business);
+    this.judge(first, { business: first.merged, ruledOut });
   }
 }

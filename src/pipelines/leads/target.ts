@@ -36,7 +36,6 @@ export class LeadTarget {
     private readonly job: JobContext,
   ) {
     this.leads = search.targetLeads ?? Number.POSITIVE_INFINITY;
-    job.cancelled.addEventListener('abort', () => this.changed(), { once: true });
   }
 
   /** Whether the candidate is a lead that was not counted before. */
