@@ -2,7 +2,7 @@ import { readSiteAddress } from '../crawler/address.js';
 import { siteOf, siteOfEmail } from '../crawler/site.js';
 import { type Business, businessOf, type NewLead } from './lead.js';
 import { type PhoneForms, phoneForms } from './phone-forms.js';
-import { type Accept, entryOf, type Filing, hashKey, KeyTable } from './storage/key-table.js';
+import { entryOf, type Filing, hashKey, KeyTable, type Scope, spotAt } from './storage/key-table.js';
 
 // Lists store hashes of the keys in this file, so their wording is part of the stored format.
 
@@ -13,12 +13,8 @@ const SAME_PREMISES_M = 150;
 const SAME_ADDRESS_M = 500;
 const INSTITUTION = /\.(?:edu|gov|mil|(?:ac|edu|gov|gouv|gob|k12\.\w\w)\.\w\w|nhs\.uk)$|^(?:uni|tu|univ)-/;
 
-const STEPS_PER_DEGREE = 1e5;
-const METRES_PER_STEP = 111_195 / STEPS_PER_DEGREE;
-const LONGITUDE_STEPS = 2 ** 26;
-
 interface Finder {
-  find(hash: number, accept?: Accept): number | undefined;
+  find(hash: number, scope?: Scope): number | undefined;
 }
 
 /** Recognises the businesses that it has been given, by the same rules as a project. It keeps only their hashes. */
@@ -40,29 +36,23 @@ export class BusinessIndex<T> {
 /** The number under which the same business is filed. */
 export function findBusiness(held: Finder, business: Business): number | undefined {
   const { placeId, npi, openId } = business;
-  const ownKinds = idKindsOf(business);
-  const ownSpot = spotOf(business);
-  const find = (keys: string[], accept?: Accept): number | undefined => {
+  // Where both sides have an ID of one kind, those IDs decide, and nothing else is compared.
+  const otherThan = idKindsOf(business);
+  const spot = spotOf(business);
+  const find = (keys: string[], scope: Partial<Scope>): number | undefined => {
     for (const key of keys) {
-      const found = held.find(hashKey(key), accept);
+      const found = held.find(hashKey(key), { otherThan, spot, metres: SAME_PREMISES_M, ...scope });
       if (found !== undefined) return found;
     }
     return undefined;
   };
-  // Where both sides have an ID of one kind, those IDs decide, and nothing else is compared.
-  const isUndecided: Accept = (idKinds) => !(idKinds & ownKinds);
-  const within =
-    (metres: number): Accept =>
-    (idKinds, spot) =>
-      isUndecided(idKinds, spot) && (!spot || !ownSpot || isWithin(metres, spot, ownSpot));
-  const isNear = within(SAME_PREMISES_M);
   return (
-    find(npi ? [`npi:${npi}`] : []) ??
-    find(placeId ? [`place:${placeId}`] : [], (idKinds) => !(idKinds & ownKinds & HAS_NPI)) ??
-    find(openId ? [`open:${openId}`] : [], isUndecided) ??
-    find(probeContactKeys(business, sitesOf(business, siteOrPageOf)), isNear) ??
-    find(ownSpot ? nameKeys(business) : [], isNear) ??
-    find(addressKeys(business), within(SAME_ADDRESS_M))
+    find(npi ? [`npi:${npi}`] : [], { otherThan: 0, spot: 0 }) ??
+    find(placeId ? [`place:${placeId}`] : [], { otherThan: otherThan & HAS_NPI, spot: 0 }) ??
+    find(openId ? [`open:${openId}`] : [], { spot: 0 }) ??
+    find(probeContactKeys(business, sitesOf(business, siteOrPageOf)), {}) ??
+    find(spot ? nameKeys(business) : [], {}) ??
+    find(addressKeys(business), { metres: SAME_ADDRESS_M })
   );
 }
 
@@ -96,18 +86,9 @@ function idKindsOf({ placeId, npi }: Business): number {
 
 function spotOf({ latitude, longitude }: Business): number {
   if (typeof latitude !== 'number' || typeof longitude !== 'number') return 0;
-  if (!(Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180) || (!latitude && !longitude)) return 0;
-  const row = Math.round((latitude + 90) * STEPS_PER_DEGREE);
-  return row * LONGITUDE_STEPS + Math.round((longitude + 180) * STEPS_PER_DEGREE);
-}
-
-function isWithin(metres: number, spot: number, other: number): boolean {
-  const row = Math.floor(spot / LONGITUDE_STEPS);
-  const north = (row - Math.floor(other / LONGITUDE_STEPS)) * METRES_PER_STEP;
-  if (Math.abs(north) > metres) return false;
-  const narrowing = Math.sin((row / STEPS_PER_DEGREE) * (Math.PI / 180));
-  const east = ((spot % LONGITUDE_STEPS) - (other % LONGITUDE_STEPS)) * METRES_PER_STEP * narrowing;
-  return Math.hypot(north, east) <= metres;
+  const isOnEarth = Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180;
+  // Files write 0, 0 for a position that they lack.
+  return isOnEarth && (latitude || longitude) ? spotAt(latitude, longitude) : 0;
 }
 
 function nameKeys({ name }: Business): string[] {
@@ -206,8 +187,8 @@ export function heldKeys({ found = {} }: NewLead): string[] {
 
 export function probeKeys(business: Business): string[] {
   const keys: string[] = [];
-  const find: Finder['find'] = (hash, accept) => {
-    for (const kinds of [0, 1, 2, 3]) if (!accept || accept(kinds, 0)) keys.push(`${kinds}|${hash}`);
+  const find: Finder['find'] = (hash, scope) => {
+    for (const kinds of [0, 1, 2, 3]) if (!(kinds & (scope?.otherThan ?? 0))) keys.push(`${kinds}|${hash}`);
     return undefined;
   };
   findBusiness({ find }, { ...business, latitude: undefined });

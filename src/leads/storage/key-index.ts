@@ -1,4 +1,4 @@
-import { type Accept, hashKey, KeyTable, withoutOwners } from './key-table.js';
+import { hashKey, KeyTable, type Scope, withoutOwners } from './key-table.js';
 import type { IndexPart, StoredIndex } from './manifest.js';
 import type { Records } from './records.js';
 
@@ -20,9 +20,9 @@ export class KeyIndex {
   }
 
   /** The serial of a lead that has this key. */
-  find(hash: number, accept?: Accept): number | undefined {
+  find(hash: number, scope?: Scope): number | undefined {
     for (const table of this.tables) {
-      const serial = table.find(hash, accept, this.removed);
+      const serial = table.find(hash, scope, this.removed);
       if (serial !== undefined) return serial;
     }
     return undefined;

@@ -7,7 +7,31 @@ export interface Filing {
   hashes: number[];
 }
 
-export type Accept = (idKinds: number, spot: number) => boolean;
+/** Which of the entries with a key count. */
+export interface Scope {
+  /** Those with one of these kinds of ID do not. */
+  otherThan: number;
+  /** With a spot, those count that have none or lie within the metres. */
+  spot: number;
+  metres: number;
+}
+
+const EVERYWHERE: Scope = { otherThan: 0, spot: 0, metres: 0 };
+const STEPS_PER_DEGREE = 1e5;
+const METRES_PER_STEP = 111_195 / STEPS_PER_DEGREE;
+const LONGITUDE_STEPS = 2 ** 26;
+
+export function spotAt(latitude: number, longitude: number): number {
+  const row = Math.round((latitude + 90) * STEPS_PER_DEGREE);
+  return row * LONGITUDE_STEPS + Math.round((longitude + 180) * STEPS_PER_DEGREE);
+}
+
+function metresBetween(spot: number, other: number): number {
+  const row = Math.floor(spot / LONGITUDE_STEPS);
+  const narrowing = Math.sin((row / STEPS_PER_DEGREE) * (Math.PI / 180));
+  const east = ((spot % LONGITUDE_STEPS) - (other % LONGITUDE_STEPS)) * narrowing;
+  return Math.hypot(row - Math.floor(other / LONGITUDE_STEPS), east) * METRES_PER_STEP;
+}
 
 /** 52 bits, which a number holds exactly. Stored indexes depend on every step of it. */
 export function hashKey(key: string): number {
@@ -47,6 +71,8 @@ export class KeyTable {
   /** For each bucket and each hash, the position of the next hash in the bucket. 0 ends the chain. */
   private buckets = new Int32Array(0);
   private chain = new Int32Array(0);
+  /** The further entries with a hash that repeats, such as a chain's site, side by side to be run through quickly. */
+  private readonly crowds = new Map<number, number[]>();
 
   constructor(private numbers: Float64Array = new Float64Array(0)) {
     this.rebuild(numbers.length);
@@ -72,38 +98,61 @@ export class KeyTable {
     this.link(end);
   }
 
-  /** The owner of the latest entry with this hash that is accepted. */
-  find(hash: number, accept?: Accept, ignored?: ReadonlySet<number>): number | undefined {
+  /** The owner of an entry with this hash. */
+  find(hash: number, scope = EVERYWHERE, ignored?: ReadonlySet<number>): number | undefined {
     const { numbers, chain } = this;
     for (let at = this.buckets[hash & (this.buckets.length - 1)]; at; at = chain[at]) {
-      if (numbers[at] !== hash) continue;
-      let start = at - 2;
-      while ((numbers[start] as number) >= 0) start--;
-      const head = numbers[start] as number;
-      if (accept && !accept((-1 - head) & 3, numbers[start + 1] as number)) continue;
-      if (!ignored?.has(ownerOf(head))) return ownerOf(head);
+      const owner = numbers[at] === hash ? ownerAmong(this.headAndSpot(at), scope, ignored) : undefined;
+      if (owner !== undefined) return owner;
     }
-    return undefined;
+    const crowd = this.crowds.get(hash);
+    return crowd && ownerAmong(crowd, scope, ignored);
+  }
+
+  private headAndSpot(position: number): number[] {
+    let start = position - 2;
+    while ((this.numbers[start] as number) >= 0) start--;
+    return [this.numbers[start] as number, this.numbers[start + 1] as number];
   }
 
   private rebuild(length: number): void {
     this.buckets = new Int32Array(2 ** Math.floor(Math.log2(this.numbers.length + 1)));
     this.chain = new Int32Array(this.numbers.length);
+    this.crowds.clear();
     this.length = 0;
     this.link(length);
   }
 
   private link(end: number): void {
-    const { numbers, buckets, chain } = this;
+    const { numbers, buckets, chain, crowds } = this;
     for (let at = this.length; at < end; at++) {
       const number = numbers[at] as number;
+      const bucket = number & (buckets.length - 1);
+      const latest = buckets[bucket] as number;
       if (number < 0) at++;
-      else {
-        const bucket = number & (buckets.length - 1);
-        chain[at] = buckets[bucket] as number;
+      else if (numbers[latest] !== number) {
+        chain[at] = latest;
         buckets[bucket] = at;
-      }
+      } else if (crowds.has(number)) crowds.get(number)?.push(...this.headAndSpot(at));
+      else crowds.set(number, this.headAndSpot(at));
     }
     this.length = end;
   }
+}
+
+function ownerAmong(
+  headsAndSpots: number[],
+  { otherThan, spot, metres }: Scope,
+  ignored?: ReadonlySet<number>,
+): number | undefined {
+  // Spots that differ by more than this are too far north or south of each other.
+  const reach = (metres / METRES_PER_STEP + 1) * LONGITUDE_STEPS;
+  for (let at = 0; at < headsAndSpots.length; at += 2) {
+    const head = headsAndSpots[at] as number;
+    const held = headsAndSpots[at + 1] as number;
+    if ((-1 - head) & otherThan) continue;
+    if (spot && held && (Math.abs(spot - held) > reach || metresBetween(spot, held) > metres)) continue;
+    if (!ignored?.has(ownerOf(head))) return ownerOf(head);
+  }
+  return undefined;
 }
