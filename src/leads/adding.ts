@@ -1,7 +1,8 @@
 import { LeadlineError } from '../base/errors.js';
 import { mapInTurns } from '../base/in-turns.js';
-import { findBusiness, leadFiling } from './identity.js';
-import type { Business, NewLead } from './lead.js';
+import type { Row } from '../base/reply.js';
+import { BusinessIndex, findBusiness, leadFiling } from './identity.js';
+import { type Business, dayOf, type NewLead } from './lead.js';
 import type { Addition, Draft } from './storage/draft.js';
 import type { Receipt } from './storage/manifest.js';
 
@@ -35,6 +36,26 @@ export async function addBusinesses(
     if (!((bits[position >> 3] ?? 0) & (1 << (position & 7)))) return undefined;
     return { found, firstSeen, ...(serial && { tag, serial: serial++ }) };
   });
+}
+
+/** Adds the rows of a scraper that knows nothing of projects, but ran as a project's saved search. */
+export async function adoptRows(
+  projects: { addBusinesses(name: string, additionId: string, businesses: Business[], firstSeen: string): Promise<unknown> },
+  project: string,
+  jobId: string,
+  startedAt: number,
+  rows: () => AsyncIterable<Row[]>,
+): Promise<void> {
+  const seen = new BusinessIndex<true>();
+  const businesses: Business[] = [];
+  for await (const batch of rows()) {
+    for (const business of batch as Business[]) {
+      if (seen.find(business)) continue;
+      seen.add(business, true);
+      businesses.push(business.placeId ? { source: 'maps', ...business } : business);
+    }
+  }
+  if (businesses.length) await projects.addBusinesses(project, jobId, businesses, dayOf(startedAt));
 }
 
 async function addUnknown(draft: Draft, id: string, businesses: Business[], firstSeen: string): Promise<Receipt> {

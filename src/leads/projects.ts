@@ -149,11 +149,6 @@ export class Projects {
     );
   }
 
-  /** Withheld leads can be chosen too. Returns how many were deleted. */
-  deleteLeads(name: string, isChosen: (lead: Lead) => boolean): Promise<number> {
-    return this.change(name, (draft) => removeChosen(draft, isChosen));
-  }
-
   /** Returns what the project held, or undefined if there was none. */
   async deleteProject(name: string): Promise<ProjectSummary | undefined> {
     const summary = await this.change(name, async (draft) => {
@@ -194,7 +189,7 @@ export class Projects {
 
   /** Lists each entry's site, addresses and phones. `unusable` means that it has none that identifies anybody. */
   suppress(entries: Business[], importId?: string): Promise<Suppression[]> {
-    return this.lists.change(DO_NOT_CONTACT, DO_NOT_CONTACT, async (draft) => {
+    return this.changeDoNotContact(async (draft) => {
       const index = await draft.index();
       const earlier = new Set<number>();
       const additions: Addition[] = [];
@@ -219,9 +214,13 @@ export class Projects {
     if (manifest) yield* this.lists.leads(DO_NOT_CONTACT, manifest);
   }
 
-  /** Returns how many entries were taken off the do-not-contact list. */
-  unsuppress(isChosen: (entry: Lead) => boolean): Promise<number> {
-    return this.lists.change(DO_NOT_CONTACT, DO_NOT_CONTACT, (draft) => removeChosen(draft, isChosen));
+  changeDoNotContact<T>(edit: (draft: Draft) => Promise<T>): Promise<T> {
+    return this.lists.change(DO_NOT_CONTACT, DO_NOT_CONTACT, edit);
+  }
+
+  /** Removes at once what dead processes left behind, which a sweep would leave for a day. */
+  purge(): Promise<void> {
+    return this.lists.purge();
   }
 
   sweep(): Promise<void> {
@@ -262,13 +261,6 @@ function leadRules(doNotContact: DoNotContact): ListRules {
       totals: totalsOf(leads, (lead) => doNotContact.screenLead(lead)),
     }),
   };
-}
-
-async function removeChosen(draft: Draft, isChosen: (lead: Lead) => boolean): Promise<number> {
-  const held = draft.leadCount;
-  await draft.reviseAll((lead) => (isChosen(lead) ? undefined : lead));
-  await draft.refile(new Map());
-  return held - draft.leadCount;
 }
 
 function idOf(name: string): string {

@@ -1,6 +1,6 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { importedRows, importInto, leadsIn, sharedStore } from './stores.js';
+import { deleteFrom, importedRows, importInto, leadsIn, sharedStore } from './stores.js';
 import { range } from './world.js';
 
 const DAY = '2027-01-04';
@@ -70,7 +70,7 @@ describe('project storage', () => {
     const seen = [];
     for await (const batch of (await start().open('p')).leads()) {
       if (!seen.length) {
-        await start().deleteLeads('p', (lead) => lead.serial === 1 || lead.serial === 500);
+        await deleteFrom(start(), 'p', (lead) => lead.serial === 1 || lead.serial === 500);
         await start().addBusinesses('p', 'job', found(0, 5), DAY);
       }
       seen.push(...batch.map((lead) => lead.serial));
@@ -81,7 +81,7 @@ describe('project storage', () => {
   it('starts a page at any offset, also after deletions and updates', async () => {
     const projects = sharedStore().start();
     await importInto(projects, 'p', wide(600));
-    await projects.deleteLeads('p', (lead) => lead.serial % 7 === 0);
+    await deleteFrom(projects, 'p', (lead) => lead.serial % 7 === 0);
     await projects.updateFound('p', [2, 599], () => ({ siteStatus: 'none' }));
     const all = await leadsIn(projects, 'p');
     expect(all.filter((lead) => lead.found).map((lead) => lead.serial)).toEqual([2, 599]);
@@ -100,7 +100,7 @@ describe('project storage', () => {
       importedRows([{ name: 'Gone Ltd', website: 'gone.example', Diagnosis: 'asthma' }]),
     );
     await projects.addBusinesses('Secret plan', 'job', found(0, 1), DAY);
-    await projects.deleteLeads('Secret plan', (lead) => !!lead.imported);
+    await deleteFrom(projects, 'Secret plan', (lead) => !!lead.imported);
     expect(await contents()).not.toMatch(/Gone|gone|asthma/);
     const knows = await projects.knows('Secret plan');
     expect([knows({ website: 'gone.example' }), knows({ placeId: 'place-0' })]).toEqual([false, true]);

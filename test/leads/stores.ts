@@ -36,3 +36,6 @@ export function importedRows(rows: object[]) {
 
 export const importInto = (projects: Projects, name: string, leads) =>
   projects.importLeads(name, { leads: () => [leads] });
+
+export const deleteFrom = (projects: Projects, name: string, isChosen) =>
+  projects.change(name, (draft) => draft.reviseAll((lead) => (isChosen(lead) ? undefined : lead)));

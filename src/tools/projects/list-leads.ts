@@ -15,10 +15,10 @@ export const listLeads = defineTool({
     const project = await (await services.projects()).open(args.project);
     const { total, version } = project;
     const page = await queryRows(
-      { read: (offset) => project.rows(offset), notes: () => project.notes, total, version },
+      { ...project.shape, read: (offset) => project.rows(offset), notes: () => project.notes, total, version },
       args,
       {
-        frame: { status: 'done' },
+        frame: { status: 'done', rowKind: 'lead', project: project.summary.name },
         replyBytes: caller.replyBytes,
         nextFor: (offset) => nextCall('list_leads', { ...args, offset }),
       },

@@ -1,3 +1,5 @@
+import { fileNameFor } from './export/stored-exports.js';
+
 const MONDAYS = '0 8 * * 1';
 
 export interface Schedule {
@@ -17,9 +19,10 @@ export function scheduleFor(args: { project: string; name: string }, onApify: bo
   const program = process.argv.slice(0, 2).map(cronWord).join(' ');
   // Cron's own escape for % does not survive a backslash before it, so JSON's is used.
   const json = JSON.stringify(args).replaceAll('%', '\\u0025');
+  const file = fileNameFor(`${args.project} ${args.name}`, 'xlsx').replace('.', () => '-$(/bin/date -I).');
   return {
-    schedule: { cronLine: `${MONDAYS} ${program} call run_saved_search ${cronWord(json)}` },
-    note: 'Nothing is scheduled. To run it weekly, paste schedule.cronLine into "crontab -e", below lines that set APIFY_TOKEN and any LEADLINE_ settings that this server has.',
+    schedule: { cronLine: `${MONDAYS} ${program} call run_saved_search ${cronWord(json)} --out ${file}` },
+    note: 'Nothing is scheduled. To run it weekly, paste schedule.cronLine into "crontab -e", below lines that set APIFY_TOKEN and any LEADLINE_ settings that this server has. Each run writes a spreadsheet to your home folder.',
   };
 }
 
