@@ -40,7 +40,9 @@ export async function addBusinesses(
 
 /** Adds the rows of a scraper that knows nothing of projects, but ran as a project's saved search. */
 export async function adoptRows(
-  projects: { addBusinesses(name: string, additionId: string, businesses: Business[], firstSeen: string): Promise<unknown> },
+  projects: {
+    addBusinesses(name: string, additionId: string, businesses: Business[], firstSeen: string): Promise<unknown>;
+  },
   project: string,
   jobId: string,
   startedAt: number,

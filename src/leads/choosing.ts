@@ -30,7 +30,10 @@ export async function chooseLeads(
     for (const lead of batch) if (selector.offer(leadRow(lead))) kept.push(lead.serial);
   }
   return {
-    serials: selector.chosen().slice(0, filter.limit).flatMap((number) => kept[number] ?? []),
+    serials: selector
+      .chosen()
+      .slice(0, filter.limit)
+      .flatMap((number) => kept[number] ?? []),
     offered,
     doubts: selector.doubts(),
     holds: (lead) => lead.tag === tag && (!selector.selects || selector.matches(leadRow(lead))),

@@ -16,7 +16,12 @@ export interface DeletionTerms {
 
 type Filter = FilterArguments & { limit?: number } & DeletionTerms;
 
-export async function deleteById(projects: Projects, project: Project, ids: string[], { dryRun }: DeletionTerms): Promise<Reply> {
+export async function deleteById(
+  projects: Projects,
+  project: Project,
+  ids: string[],
+  { dryRun }: DeletionTerms,
+): Promise<Reply> {
   return projects.change(project.summary.name, async (draft) => {
     const held = draft.leadCount;
     const serialsOf = new Map(ids.map((id) => [id, serialOf(draft.manifest, id) ?? 0]));
@@ -51,7 +56,12 @@ export async function unsuppress(projects: Projects, filter: Filter): Promise<Re
   );
 }
 
-export async function deleteSearch(projects: Projects, project: Project, search: string, { dryRun }: DeletionTerms): Promise<Reply> {
+export async function deleteSearch(
+  projects: Projects,
+  project: Project,
+  search: string,
+  { dryRun }: DeletionTerms,
+): Promise<Reply> {
   const { name } = project.search(search);
   if (dryRun) return { status: 'estimate', notes: [`This would delete the saved search "${name}".`] };
   await projects.deleteSearch(project.summary.name, name);
@@ -62,7 +72,8 @@ export async function deleteSearch(projects: Projects, project: Project, search:
 function answerUndone({ serials, offered, doubts }: LeadChoice, noun: string, terms: DeletionTerms): Reply | undefined {
   const outcome = `This would delete ${serials.length} of the ${offered} ${noun}.`;
   if (terms.dryRun) return { status: 'estimate', total: serials.length, notes: [...doubts, outcome] };
-  if (!serials.length) return { status: 'empty', deleted: 0, remaining: offered, notes: [...doubts, 'No lead matches.'] };
+  if (!serials.length)
+    return { status: 'empty', deleted: 0, remaining: offered, notes: [...doubts, 'No lead matches.'] };
   if (!terms.confirm) throw unconfirmed(...doubts, outcome);
   return undefined;
 }

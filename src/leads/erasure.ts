@@ -4,7 +4,11 @@ import type { DeletionTerms } from './deleting.js';
 import type { Project } from './project.js';
 import type { Projects } from './projects.js';
 
-export async function eraseProject(projects: Projects, project: Project, { confirm, dryRun }: DeletionTerms): Promise<Reply> {
+export async function eraseProject(
+  projects: Projects,
+  project: Project,
+  { confirm, dryRun }: DeletionTerms,
+): Promise<Reply> {
   const { name, leadCount, searches } = project.summary;
   const whole = `the whole project "${name}" (leads: ${leadCount}, saved searches: ${searches.length})`;
   if (dryRun) return { status: 'estimate', total: leadCount, notes: [`This would delete ${whole}.`] };

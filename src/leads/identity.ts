@@ -179,18 +179,3 @@ function siteOrPageOf(url: URL): string | undefined {
 function emailSites(emails: string[]): string[] {
   return emails.flatMap((email) => siteOfEmail(email) ?? []);
 }
-
-export function heldKeys({ found = {} }: NewLead): string[] {
-  const kinds = idKindsOf(found);
-  return filingOf(found, []).hashes.map((hash) => `${kinds}|${hash}`);
-}
-
-export function probeKeys(business: Business): string[] {
-  const keys: string[] = [];
-  const find: Finder['find'] = (hash, scope) => {
-    for (const kinds of [0, 1, 2, 3]) if (!(kinds & (scope?.otherThan ?? 0))) keys.push(`${kinds}|${hash}`);
-    return undefined;
-  };
-  findBusiness({ find }, { ...business, latitude: undefined });
-  return keys;
-}

@@ -110,8 +110,6 @@ export interface Lead extends NewLead {
   tag: string;
   /** Ascends in the order in which leads were added, and is never given again. */
   serial: number;
-  /** The same as `serial`. */
-  id: number;
   firstSeen: string;
   /** Rises with the first change after each export. Absent for 0. */
   version?: number;

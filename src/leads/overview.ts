@@ -26,7 +26,10 @@ export async function describeProject(projects: Projects, asked: string, replyBy
   const project = await projects.openCounted(asked);
   const { name, searches, createdAt, updatedAt } = project.summary;
   const { trimmed: _, fields, statuses, ...counts } = project.totals ?? sumOf([]);
-  const details = { statuses: statuses && Object.fromEntries(statuses), columns: counts.leads ? columnsOf(project, fields) : [] };
+  const details = {
+    statuses: statuses && Object.fromEntries(statuses),
+    columns: counts.leads ? columnsOf(project, fields) : [],
+  };
   const replyWith = (shown: object[], shownDetails: object, ...notes: string[]): Reply => ({
     status: project.exists ? 'done' : 'empty',
     total: counts.leads,

@@ -33,7 +33,11 @@ export class ErasedPerson {
   /** Whether the business is reached only through this person, or on their phone. */
   is({ phone, phoneUnformatted, email, emails = email }: JsonObject): boolean {
     const addresses = [emails ?? []].flat();
-    return this.isIn(phone) || this.isIn(phoneUnformatted) || (addresses.length > 0 && addresses.every((one) => this.isIn(one)));
+    return (
+      this.isIn(phone) ||
+      this.isIn(phoneUnformatted) ||
+      (addresses.length > 0 && addresses.every((one) => this.isIn(one)))
+    );
   }
 
   isIn(value: unknown): boolean {
@@ -61,7 +65,8 @@ export class ErasedPerson {
     const names = [...outerNames, ...this.namesAmong(value)];
     const isNamed = (name: unknown): boolean => typeof name === 'string' && names.includes(name);
     const kept = Object.entries(value).flatMap(([key, item]): [string, unknown][] => {
-      if (this.isIn(key) || (key.startsWith('contact') && key !== 'contactPage' && isNamed(value.contactName))) return [];
+      if (this.isIn(key) || (key.startsWith('contact') && key !== 'contactPage' && isNamed(value.contactName)))
+        return [];
       if (/^(?:email|phone)$/.test(key) && this.isIn(item)) return [];
       if (!Array.isArray(item) || !(key === 'people' || CONTACT_LIST.test(key))) {
         return [[key, this.without(item, names, isTheirs)]];
@@ -74,14 +79,21 @@ export class ErasedPerson {
 
   private namesIn(value: unknown): string[] {
     if (typeof value !== 'object' || !value) return [];
-    return [...(isObject(value) ? this.namesAmong(value) : []), ...Object.values(value).flatMap((item) => this.namesIn(item))];
+    return [
+      ...(isObject(value) ? this.namesAmong(value) : []),
+      ...Object.values(value).flatMap((item) => this.namesIn(item)),
+    ];
   }
 
   /** What a business calls them: the name beside their address, or one that their address spells. */
   private namesAmong({ people, contactName, emails }: JsonObject): string[] {
     const theirs = this.emails.filter((address) => Array.isArray(emails) && emails.includes(address));
     const words = theirs.flatMap((address) => address.split('@')[0]?.split(/[^\p{L}]+/u) ?? []);
-    const isSpelt = (name: string): boolean => name.toLowerCase().split(' ').some((word) => words.includes(word));
+    const isSpelt = (name: string): boolean =>
+      name
+        .toLowerCase()
+        .split(' ')
+        .some((word) => words.includes(word));
     const listed: JsonObject[] = Array.isArray(people) ? people.filter(isObject) : [];
     const named = listed.some(({ name }) => name === contactName) ? listed : [...listed, { name: contactName }];
     return named.flatMap(({ name, email }) =>
@@ -97,6 +109,8 @@ function emailPattern(address: string): string {
 }
 
 function phonePattern({ international, national }: PhoneForms): string {
-  const code = international ? String.raw`(?:\+|00)?${international.slice(0, -national.length)}` : String.raw`(?:(?:\+|00)\d{1,3}|1)`;
+  const code = international
+    ? String.raw`(?:\+|00)?${international.slice(0, -national.length)}`
+    : String.raw`(?:(?:\+|00)\d{1,3}|1)`;
   return String.raw`(?<![\d+])(?:${code}${GAP})?\(?(?:0${GAP})?${[...national].join(GAP)}(?!\d)`;
 }

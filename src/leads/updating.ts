@@ -92,7 +92,9 @@ class Update {
 
   /** Throws `invalid_arguments` if any value was unreadable. */
   reply(): Reply {
-    const problems = [...this.problems].slice(0, PROBLEMS_NAMED).map(([problem, ids]) => `${problem} (${ids.join(', ')})`);
+    const problems = [...this.problems]
+      .slice(0, PROBLEMS_NAMED)
+      .map(([problem, ids]) => `${problem} (${ids.join(', ')})`);
     if (problems.length) {
       throw new LeadlineError('invalid_arguments', `update_leads: ${problems.join('; ')}. Nothing was changed.`);
     }

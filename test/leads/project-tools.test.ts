@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { isolatedEnv } from '../support/process.js';
@@ -179,7 +180,14 @@ describe('delete_leads', () => {
       project,
       range(1, 6).map((number) => place(number, { totalScore: number })),
     );
-    for (const args of [{}, { where: 'emial missing' }, { where: [] }]) {
+    for (const args of [
+      {},
+      { where: 'emial missing' },
+      { where: [] },
+      { limit: 1000 },
+      { limit: 2 },
+      { sort: 'name', limit: 5 },
+    ]) {
       expect((await call('delete_leads', { project, ...args })).error.code).toBe('confirmation_required');
     }
     expect(await call('delete_leads', { project, where: 'rating<3', dryRun: true })).toMatchObject({ total: 2 });
@@ -230,5 +238,8 @@ describe('saved searches', () => {
     const env = { ...isolatedEnv(world.server.folder, world.apify.env), PATH: '' };
     await promisify(execFile)('/bin/sh', ['-c', command], { env, cwd: world.server.folder });
     expect(names(await call('list_leads', { project }))).toEqual(['Practice 1']);
+    expect(readdirSync(world.server.folder)).toContainEqual(
+      expect.stringMatching(/^bob-s-.*-weekly-\d{4}-\d\d-\d\d\.xlsx$/),
+    );
   });
 });

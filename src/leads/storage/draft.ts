@@ -91,7 +91,7 @@ export class Draft {
           lastSerial = serial;
           for (const name in lead.edits?.cells) ownColumns.add(name);
           index.add(entryOf(serial, filing));
-          return { ...lead, tag, serial, id: serial, firstSeen: lead.firstSeen ?? today, exportsAtChange };
+          return { ...lead, tag, serial, firstSeen: lead.firstSeen ?? today, exportsAtChange };
         });
         await index.spill();
       }

@@ -15,7 +15,6 @@ export async function readSegment(records: Records, { tag, sheets }: Manifest, {
   const { leads } = await records.read<{ leads: Lead[] }>(key);
   for (const lead of leads) {
     lead.tag = tag;
-    lead.id = lead.serial;
     if (lead.imported) lead.imported.sheet = byId.get(lead.imported.sheet) as Sheet;
   }
   return leads;
@@ -50,7 +49,7 @@ export async function writeSegments(
   for await (const batch of batches) {
     for (const lead of batch) {
       const imported = lead.imported && { ...lead.imported, sheet: sheetId(lead.imported.sheet) };
-      const stored = { ...lead, tag: undefined, id: undefined, imported };
+      const stored = { ...lead, tag: undefined, imported };
       const size = Buffer.byteLength(JSON.stringify(stored));
       if (size > MAX_LEAD_BYTES) {
         throw new LeadlineError('too_large', 'One row is larger than the limit of 4 MB per lead. Nothing was changed.');

@@ -25,7 +25,10 @@ const input = z
   )
   .refine(({ sort, limit }) => !sort || limit, 'sort chooses which leads limit deletes, so it needs limit')
   .refine(({ where, match }) => where || !match, 'match needs where')
-  .refine(({ ids, search, where, limit }) => atMostOne(ids, search, where || limit), 'give only one of ids, search and a filter');
+  .refine(
+    ({ ids, search, where, limit }) => atMostOne(ids, search, where || limit),
+    'give only one of ids, search and a filter',
+  );
 
 export const deleteLeads = defineTool({
   name: 'delete_leads',

@@ -15,6 +15,8 @@ export const getProject = defineTool({
   effect: 'reads',
   async call({ project, offset }, { services, caller: { replyBytes } }) {
     const [projects, overview] = await Promise.all([services.projects(), import('../../leads/overview.js')]);
-    return project ? overview.describeProject(projects, project, replyBytes) : overview.listProjects(projects, offset, replyBytes);
+    return project
+      ? overview.describeProject(projects, project, replyBytes)
+      : overview.listProjects(projects, offset, replyBytes);
   },
 });

@@ -6,4 +6,12 @@ import { listLeads } from './list-leads.js';
 import { runSavedSearch, saveSearch } from './saved-searches.js';
 import { updateLeads } from './update-leads.js';
 
-export const projectTools: Tool[] = [getProject, listLeads, updateLeads, enrichLeads, saveSearch, runSavedSearch, deleteLeads];
+export const projectTools: Tool[] = [
+  getProject,
+  listLeads,
+  updateLeads,
+  enrichLeads,
+  saveSearch,
+  runSavedSearch,
+  deleteLeads,
+];

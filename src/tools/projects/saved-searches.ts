@@ -57,7 +57,10 @@ export const runSavedSearch = defineTool({
     const project = opened.summary.name;
     const search = opened.search(name);
     if (savedAt && savedAt !== search.savedAt) {
-      throw new LeadlineError('search_changed', `The search "${search.name}" has been replaced since. Nothing was started or spent.`);
+      throw new LeadlineError(
+        'search_changed',
+        `The search "${search.name}" has been replaced since. Nothing was started or spent.`,
+      );
     }
     const { call, read } = savedCall(project, search.tool, search.arguments, context);
     const caps = [read.maxCostUsd, spending.maxCostUsd].filter((cap) => typeof cap === 'number');
@@ -67,7 +70,12 @@ export const runSavedSearch = defineTool({
 });
 
 /** The arguments to call the tool with, which name this project if it takes one, and what the tool makes of them. */
-function savedCall(project: string, name: string, given: JsonObject, context: ToolContext): { call: JsonObject; read: JsonObject } {
+function savedCall(
+  project: string,
+  name: string,
+  given: JsonObject,
+  context: ToolContext,
+): { call: JsonObject; read: JsonObject } {
   const tool = context.findTool(name);
   if (!tool?.plan) throw invalid(`"${name}" is not a tool that searches or scrapes, such as find_leads`);
   if (typeof given.project === 'string' && given.project.trim() && nameKey(given.project) !== nameKey(project)) {

@@ -19,12 +19,22 @@ export const updateLeads = defineTool({
       where: filterArguments.where.unwrap().meta({ description: undefined }).optional(),
       match: filterArguments.match,
       set: values.optional(),
-      rows: z.array(values.refine(({ id }) => id, "each row needs its lead's id")).max(1000).optional(),
+      rows: z
+        .array(values.refine(({ id }) => id, "each row needs its lead's id"))
+        .max(1000)
+        .optional(),
       confirm: z.boolean().optional(),
     })
-    .refine(({ ids, where, rows }) => [ids, where, rows].filter(Boolean).length < 2, 'give only one of ids, where and rows')
-    .refine(({ set = {}, rows }) => rows || Object.keys(set).length, 'give the values in "set", such as {"status":"contacted"}, or in "rows"')
+    .refine(
+      ({ ids, where, rows }) => [ids, where, rows].filter(Boolean).length < 2,
+      'give only one of ids, where and rows',
+    )
+    .refine(
+      ({ set = {}, rows }) => rows || Object.keys(set).length,
+      'give the values in "set", such as {"status":"contacted"}, or in "rows"',
+    )
     .refine(({ where, match }) => where || !match, 'match needs where'),
   effect: 'writes',
-  call: async (args, { services }) => (await import('../../leads/updating.js')).updateLeads(await services.projects(), args),
+  call: async (args, { services }) =>
+    (await import('../../leads/updating.js')).updateLeads(await services.projects(), args),
 });
