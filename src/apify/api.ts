@@ -4,6 +4,7 @@ import { LeadlineError, messageOf } from '../base/errors.js';
 import { requestService } from '../base/http-client.js';
 import { isObject } from '../base/json.js';
 import { redact } from '../base/redact.js';
+import { apifyClock } from './clock.js';
 import { classifyRefusal } from './refusals.js';
 
 const BACK_OFF = { retries: 5, minTimeout: 100, factor: 2, randomize: true };
@@ -118,6 +119,7 @@ export class ApifyApi {
     const { method = 'GET', query = {}, json, upload, timeoutMs, signal } = request;
     const url = new URL(`${this.endpoints.baseUrl}/v2${path}`);
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
+    const sentAt = Date.now();
     try {
       const response = await requestService(url, {
         method,
@@ -130,6 +132,7 @@ export class ApifyApi {
         timeoutMs,
         signal,
       });
+      apifyClock.observe(response.headers.date, sentAt);
       return { status: response.statusCode, text: await response.body.text() };
     } catch (error) {
       signal?.throwIfAborted();

@@ -1,25 +1,35 @@
 import { LeadlineError } from '../base/errors.js';
 import { isObject, type JsonObject } from '../base/json.js';
-import type { ApifyApi } from './api.js';
+import { type ApifyApi, ApifyError } from './api.js';
 
 const FIRST_PAGE_ITEMS = 250;
 const MOST_PAGE_ITEMS = 1000;
 const PAGE_CHARACTERS = 1_000_000;
+const NAMING_TIMEOUT_MS = 5000;
+
+type Fields = readonly string[] | undefined;
 
 export interface ItemPage {
   offset: number;
   items: JsonObject[];
+  /** The dataset had no more when it was read. */
+  isLast: boolean;
   characters: number;
 }
 
-interface ItemRange {
+export interface ItemRange {
   offset: number;
   limit: number;
-  fields?: readonly string[];
+  fields?: Fields;
 }
 
 export function itemsPath(datasetId: string): string {
   return `/datasets/${datasetId}/items`;
+}
+
+/** Whether the error says that a dataset is gone, or closed to this token. Trying again would not help. */
+export function isOutOfReach(error: unknown): error is LeadlineError {
+  return error instanceof LeadlineError && ['expired', 'forbidden'].includes(error.code);
 }
 
 export async function readItems(
@@ -28,31 +38,43 @@ export async function readItems(
   { offset, limit, fields }: ItemRange,
 ): Promise<ItemPage> {
   let characters = 0;
-  const items = await api.find<unknown[]>(itemsPath(datasetId), {
-    query: { offset, limit, fields: fields?.join(',') },
-    onSize(size) {
-      characters = size;
-    },
+  const query = { offset, limit, fields: fields?.join(',') };
+  const onSize = (size: number): void => {
+    characters = size;
+  };
+  const found = await api.find<unknown[]>(itemsPath(datasetId), { query, onSize }).catch((error) => {
+    if (!(error instanceof ApifyError) || error.isTransient) throw error;
+    if (!api.token) throw new LeadlineError('no_token', 'These rows are still only at Apify. Ask again with a token.');
+    throw error.code === 'forbidden' ? closedDataset(datasetId) : error;
   });
-  if (!items) {
+  if (!found) {
     throw new LeadlineError(
       'expired',
-      "Apify no longer keeps this job's dataset, or it belongs to another account. Repeat the call with fresh: true to scrape again.",
+      'Apify dropped these rows before Leadline could copy them, or they belong to another account. Repeat the call with fresh: true to scrape again.',
     );
   }
-  return { offset, items: items.map((item) => (isObject(item) ? item : { value: item })), characters };
+  const items = found.map((item) => (isObject(item) ? item : { value: item }));
+  return { offset, items, isLast: items.length < limit, characters };
 }
 
-/** Pages until a short one, because a dataset's item count lags. Pages are sized to stay near a megabyte. */
+function closedDataset(datasetId: string): LeadlineError {
+  return new LeadlineError(
+    'forbidden',
+    `Apify does not let this token read the rows that were bought. They are at https://console.apify.com/storage/datasets/${datasetId}, and the same call gives them to a token that may read them. fresh: true buys them again.`,
+  );
+}
+
+/** Pages up to a short one, which may be empty, because a dataset's count lags. Pages stay near a megabyte. */
 export async function* pageItems(
   api: ApifyApi,
   datasetId: string,
-  { offset = 0, limit = FIRST_PAGE_ITEMS, fields }: Partial<ItemRange>,
+  from: number,
+  fieldsAt?: (offset: number) => Fields,
 ): AsyncIterable<ItemPage> {
-  for (;;) {
-    const page = await readItems(api, datasetId, { offset, limit, fields });
-    if (page.items.length) yield page;
-    if (page.items.length < limit) return;
+  for (let offset = from, limit = FIRST_PAGE_ITEMS; ; ) {
+    const page = await readItems(api, datasetId, { offset, limit, fields: fieldsAt?.(offset) });
+    yield page;
+    if (page.isLast) return;
     offset += page.items.length;
     limit = Math.min(MOST_PAGE_ITEMS, Math.ceil((limit * PAGE_CHARACTERS) / page.characters));
   }
@@ -61,4 +83,19 @@ export async function* pageItems(
 /** Undefined once the dataset has expired. The count may lag for five seconds after the last write. */
 export async function countItems(api: ApifyApi, datasetId: string): Promise<number | undefined> {
   return (await api.find<{ data: { itemCount: number } }>(`/datasets/${datasetId}`))?.data.itemCount;
+}
+
+/** Apify keeps a dataset for as long as it has a name. A token may not be allowed to give one, which is no failure. */
+export async function nameDataset(api: ApifyApi, datasetId: string, name: string | null): Promise<void> {
+  await api
+    .send(`/datasets/${datasetId}`, { method: 'PUT', json: { name }, timeoutMs: NAMING_TIMEOUT_MS })
+    .catch(() => {});
+}
+
+/** Whether the dataset is gone. */
+export async function deleteDataset(api: ApifyApi, datasetId: string): Promise<boolean> {
+  return api.find(`/datasets/${datasetId}`, { method: 'DELETE' }).then(
+    () => true,
+    () => false,
+  );
 }

@@ -1,3 +1,5 @@
+import { apifyClock } from './clock.js';
+
 interface ChargeEvent {
   eventPriceUsd?: number;
   eventTieredPricingUsd?: Record<string, { tieredEventPriceUsd?: number }>;
@@ -11,12 +13,14 @@ export interface PricingInfo {
   pricePerUnitUsd?: number;
   tieredPricing?: Record<string, { tieredPricePerUnitUsd?: number }>;
   minimalMaxTotalChargeUsd?: number | null;
+  isPPEPlatformUsagePaidByUser?: boolean;
   pricingPerEvent?: { actorChargeEvents?: Record<string, ChargeEvent> };
 }
 
 export interface Price {
   /** Undefined where the Actor does not bill by the unit. */
   unitUsd?: number;
+  /** For each GB of the run's memory. */
   startUsd?: number;
   minCapUsd?: number;
 }
@@ -25,28 +29,31 @@ export interface Price {
 export function currentPricing(infos: PricingInfo[] | undefined): PricingInfo | undefined {
   const startOf = (info: PricingInfo): number => Date.parse(info.startedAt ?? '') || 0;
   return infos
-    ?.filter((info) => startOf(info) <= Date.now())
+    ?.filter((info) => startOf(info) <= apifyClock.now())
     .sort((a, b) => startOf(a) - startOf(b))
     .at(-1);
 }
 
 /**
- * A tiered price is read at its dearest tier, since a limited token cannot learn the account's. Of several events the
+ * A tiered price is read at `tier`, or at its dearest where the account's tier is not known. Of several events the
  * unit is the primary one, else the one nearest `expectedUnitUsd`, else the dearest.
  */
-export function priceOf(info: PricingInfo | undefined, expectedUnitUsd?: number): Price {
+export function priceOf(info: PricingInfo | undefined, expectedUnitUsd?: number, tier = ''): Price {
   const minCapUsd = info?.minimalMaxTotalChargeUsd ?? undefined;
   if (info?.pricingModel === 'PRICE_PER_DATASET_ITEM') {
     const tiers = Object.values(info.tieredPricing ?? {}).map((tier) => tier.tieredPricePerUnitUsd);
-    return { unitUsd: dearest([info.pricePerUnitUsd, ...tiers]), minCapUsd };
+    const ownUsd = info.tieredPricing?.[tier]?.tieredPricePerUnitUsd;
+    return { unitUsd: ownUsd ?? dearest([info.pricePerUnitUsd, ...tiers]), minCapUsd };
   }
   if (info?.pricingModel !== 'PAY_PER_EVENT') return { minCapUsd };
   const events = Object.entries(info.pricingPerEvent?.actorChargeEvents ?? {}).map(([name, event]) => ({
     usd:
+      event.eventTieredPricingUsd?.[tier]?.tieredEventPriceUsd ??
       dearest([
         event.eventPriceUsd,
         ...Object.values(event.eventTieredPricingUsd ?? {}).map((tier) => tier.tieredEventPriceUsd),
-      ]) ?? 0,
+      ]) ??
+      0,
     isStart: event.isOneTimeEvent === true || /start/i.test(name),
     isPrimary: event.isPrimaryEvent === true,
   }));

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../base/json.js';
 import { type ApifyApi, actorPath } from './api.js';
+import { apifyClock } from './clock.js';
 import type { PricingInfo } from './pricing.js';
 
 export const START_TIMEOUT_MS = 15_000;
@@ -38,7 +39,7 @@ export function hasEnded(run: ApifyRun): boolean {
 }
 
 export function endedAt(run: ApifyRun): number {
-  return Date.parse(run.finishedAt ?? '') || Date.now();
+  return Date.parse(run.finishedAt ?? '') || apifyClock.now();
 }
 
 /** One attempt: Apify has no idempotency key for starts. */
@@ -60,12 +61,13 @@ export async function getRun(
   waitSecs = 0,
   signal?: AbortSignal,
 ): Promise<SeenRun | undefined> {
-  const askedAt = Date.now();
+  const sentAt = Date.now();
   const found = await api.find<{ data: ApifyRun }>(`/actor-runs/${id}`, {
     query: { waitForFinish: waitSecs || undefined },
     timeoutMs: (waitSecs + 15) * 1000,
     signal,
   });
+  const askedAt = apifyClock.now() - (Date.now() - sentAt);
   return found && { ...found.data, isSettled: hasEnded(found.data) && askedAt - endedAt(found.data) >= SETTLING_MS };
 }
 

@@ -6,8 +6,11 @@ export class Background {
   private readonly pending = new Set<Promise<unknown>>();
 
   /** For work that any process can redo, so a failure is only logged. */
-  run(what: string, work: Promise<unknown>): void {
-    this.hold(work).catch((error) => log.warn({ reason: messageOf(error) }, `${what} was put off`));
+  run(what: string, work: Promise<unknown>): Promise<void> {
+    return this.hold(work).then(
+      () => {},
+      (error) => log.warn({ reason: messageOf(error) }, `${what} was put off`),
+    );
   }
 
   hold<T>(work: Promise<T>): Promise<T> {

@@ -1,22 +1,21 @@
 import { setMaxListeners } from 'node:events';
-import { type ApifyApi, ApifyError } from '../apify/api.js';
+import { ApifyError } from '../apify/api.js';
 import { type ErrorInfo, LeadlineError, OutageError } from '../base/errors.js';
 import { explain } from '../base/log.js';
 import type { Progress } from '../base/reply.js';
 import { pause } from '../base/waiting.js';
 import { WorkContext } from './context.js';
-import { startBeating } from './heartbeat.js';
-import type { JobPlan, JobResult } from './kind.js';
-import { outcomeOf } from './outcome.js';
-import { cancelKey, type JobRecord, type Outcome } from './record.js';
+import { type Activity, Heartbeat } from './heartbeat.js';
+import type { JobResult } from './kind.js';
+import { freshPriceUsd } from './money/admission.js';
+import { needsFresh, outcomeOf } from './outcome.js';
+import { cancelKey, type JobRecord, type Outcome, openKey } from './record.js';
 import { confirmOwnsCall } from './reuse.js';
-import type { Runtime, Work } from './runtime.js';
+import { partSourceOf } from './row-parts.js';
+import type { OpenJob, Runtime, Work } from './runtime.js';
 
 const OUTAGE_PATIENCE_MS = 10 * 60_000;
 const LONGEST_BACK_OFF_MS = 8000;
-
-/** `collect` finishes a job whose runs have all ended, and starts or waits for nothing. */
-export type DriveMode = 'new' | 'resume' | 'collect';
 
 function isPassing(error: unknown): boolean {
   return error instanceof ApifyError
@@ -24,46 +23,52 @@ function isPassing(error: unknown): boolean {
     : error instanceof OutageError && error.code === 'store_unavailable';
 }
 
-function leaveUnfinished(): never {
-  throw new OutageError('unfinished', 'The job has more to do than collect its rows.');
-}
-
 /** Takes one job to its outcome on this process, whether or not anyone is still waiting for it. */
 export class Driver {
   /** The job with its outcome. It rejects when the job must be left `running`. */
   readonly finished: Promise<JobRecord>;
+  /** Resolves, after `finished`, when the outcome and the copies of the job's rows have been stored or put off. */
+  closed: Promise<void> = Promise.resolve();
   readonly cancel = new AbortController();
+  readonly abortRefused = new AbortController();
   readonly listeners = new Set<(progress: Progress) => void>();
-  progress: Progress | undefined;
+  readonly heartbeat: Heartbeat;
   /** The outage that the job is sitting out. */
   outage: ErrorInfo | undefined;
+  private progress: Progress | undefined;
+  private hasOwnWork = false;
   private readonly work: Work;
   private readonly context: WorkContext;
-  private stopBeating: (() => void) | undefined;
 
-  constructor(runtime: Runtime, job: JobRecord, plan: JobPlan, api: ApifyApi, mode: DriveMode) {
+  constructor(runtime: Runtime, open: OpenJob, { isNew, carryOn }: Pick<Work, 'isNew' | 'carryOn'>) {
     setMaxListeners(0, this.cancel.signal);
     this.work = {
       ...runtime,
-      job,
-      plan,
-      api,
-      isNew: mode === 'new',
+      ...open,
+      isNew,
+      carryOn,
       cancel: this.cancel,
-      leaveUnfinished: mode === 'collect' ? leaveUnfinished : undefined,
+      abortRefused: this.abortRefused,
+      claims: new Set(),
+      announced: () => this.heartbeat.announced(),
+      beginOwnWork: () => {
+        if (this.hasOwnWork) return;
+        this.hasOwnWork = true;
+        runtime.background.run('a heartbeat', this.heartbeat.beat());
+      },
       report: (progress) => {
         this.progress = progress;
         for (const listener of this.listeners) listener(progress);
       },
+      reportRuns: () => this.work.report(this.context.runProgress),
     };
-    this.context = new WorkContext(this.work, () => {
-      this.stopBeating ??= startBeating(this.work, () => this.progress);
-    });
-    this.finished = this.outlastOutages().finally(() => {
-      this.stopBeating?.();
-      // Steps that an abandoned attempt left in flight must not start the beat again.
-      this.stopBeating = () => {};
-    });
+    this.context = new WorkContext(this.work);
+    this.heartbeat = new Heartbeat(this.work, () => this.activity);
+    this.finished = this.outlastOutages().finally(() => void this.heartbeat.stop());
+  }
+
+  get activity(): Activity {
+    return { progress: this.progress, boughtUsd: this.context.boughtUsd, hasOwnWork: this.hasOwnWork };
   }
 
   private async outlastOutages(): Promise<JobRecord> {
@@ -74,9 +79,7 @@ export class Driver {
         return await this.drive();
       } catch (error) {
         if (Date.now() - triedAt > OUTAGE_PATIENCE_MS / 2) since = Date.now();
-        const { closing, leaveUnfinished: onlyCollects } = this.work;
-        if (!isPassing(error) || onlyCollects || closing.aborted || Date.now() - since > OUTAGE_PATIENCE_MS)
-          throw error;
+        if (!isPassing(error) || this.work.closing.aborted || Date.now() - since > OUTAGE_PATIENCE_MS) throw error;
         this.outage = explain(error);
         await pause(delayMs * (0.5 + Math.random()));
       }
@@ -85,16 +88,25 @@ export class Driver {
 
   private async drive(): Promise<JobRecord> {
     const { work, context } = this;
-    const { job, store } = work;
+    const { job, plan, api, store } = work;
     if (!work.isNew) {
       const [cancelled] = await Promise.all([store.get(cancelKey(job.id)), confirmOwnsCall(work, job)]);
       if (cancelled) this.cancel.abort();
     }
+    work.background.run('a heartbeat', work.announced());
     const result = await this.toolResult();
     await context.runsEnded();
-    const ours = outcomeOf(job, result, context);
+    const ours = outcomeOf(work, result, context, {
+      hasOwnWork: this.hasOwnWork,
+      freshUsd: needsFresh(context) ? await freshPriceUsd(work) : undefined,
+    });
     // Runs alone give every process the same outcome. Anything else has to be agreed.
-    const outcome = context.hasOwnWork ? await context.steps.valueOf('_outcome', async () => ours) : ours;
+    const outcome = this.hasOwnWork ? await context.steps.valueOf('_outcome', async () => ours) : ours;
+    if (job.project && outcome.total) {
+      const rows = (): ReturnType<typeof work.rowParts.read> =>
+        work.rowParts.read(outcome.parts, partSourceOf(job, plan, api));
+      await work.onFinished?.({ ...job, project: job.project, rowKind: plan.rowKind }, rows);
+    }
     const finished = { ...job, outcome };
     await this.record(finished, outcome);
     return finished;
@@ -103,15 +115,12 @@ export class Driver {
   private async toolResult(): Promise<JobResult> {
     const { job, plan, budget, api } = this.work;
     try {
-      if (job.feeUsd && plan.runs.every((run) => run.optional)) {
-        this.work.leaveUnfinished?.();
-        await budget.reserveFee(job, false);
-      }
+      if (job.feeUsd && plan.runs.every((run) => run.optional)) await budget.reserveFee(job, false);
       return await plan.work(this.context);
     } catch (error) {
       if (error instanceof OutageError || error instanceof ApifyError) throw error;
       const notes =
-        this.context.runs.size && !(error instanceof LeadlineError)
+        this.context.orders.size && !(error instanceof LeadlineError)
           ? ['get_results with raw: true gives what was scraped.']
           : [];
       return { parts: [], failure: explain(error, api.token), notes };
@@ -120,11 +129,19 @@ export class Driver {
 
   private async record(finished: JobRecord, outcome: Outcome): Promise<void> {
     const { records, ledger, settler, background } = this.work;
-    const saved = records.save(finished);
-    // Any process would work a `done` outcome out again, so its rows need not wait for the write.
-    if (outcome.status === 'done') background.run("a job's outcome", saved);
+    const purchased = Promise.all(this.context.runs.map((run) => run.record()));
+    const saved = purchased.then(() => records.save(finished));
+    // Any process would work a `done` outcome out again, so its rows need not wait for the writes.
+    if (outcome.status === 'done') records.remember(finished);
     else await saved;
+    this.closed = background.run("a job's outcome and copies", this.close(saved));
     if (finished.feeUsd && !outcome.hasData) await settler.releaseFee(finished.id);
     if (outcome.runs.length || finished.feeUsd) ledger.postLater({ kind: 'close', jobId: finished.id });
+  }
+
+  private async close(saved: Promise<void>): Promise<void> {
+    const { work, context } = this;
+    await Promise.all([saved, this.heartbeat.stop(), ...context.runs.map((run) => context.keep(run))]);
+    await work.store.delete(openKey(work.job.id));
   }
 }

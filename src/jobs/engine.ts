@@ -8,29 +8,25 @@ import { nextCall, type Reply, type Row, type RowKind } from '../base/reply.js';
 import { within } from '../base/waiting.js';
 import { RowSelector } from '../rows/filter.js';
 import { type PageQuery, queryRows } from '../rows/query.js';
-import type { Store } from '../store/store.js';
 import type { JobCaller } from './caller.js';
-import type { JobPlan } from './kind.js';
 import { type FoundJobs, findJobs, type JobSearch } from './listing.js';
-import { budgetRefusal, estimateReply, requireToken, requireWithinRowLimit } from './money/admission.js';
+import { appraise, estimateReply, type Proposal, requireWithinRowLimit, tokenRefusal } from './money/admission.js';
 import { Fees } from './money/fees.js';
-import { type OpenJob, Progression } from './progression.js';
-import { type JobRecord, projectKeyOf, projectOf } from './record.js';
+import { Progression } from './progression.js';
+import { hashOf, type JobRecord, projectKeyOf, projectOf } from './record.js';
 import { type Results, type RowChoice, resultsOf } from './results.js';
-import { hashCall, openOrJoin } from './reuse.js';
-import { createRuntime, type Runtime } from './runtime.js';
-import { Sweeper } from './sweeper.js';
+import { findAnswer, type Opening, openOrJoin } from './reuse.js';
+import { createRuntime, type OpenJob, type Runtime, type RuntimeParts } from './runtime.js';
+import { Upkeep } from './upkeep.js';
 
 /** Time beyond the caller's wait for Apify or the store to answer. With the default wait it stays under a minute. */
 const GRACE_MS = 10_000;
 const CANCEL_WAIT_MS = 20_000;
-const SHUTDOWN_MS = 8000;
+const SHUTDOWN_MS = 20_000;
 
-export interface EngineParts {
-  store: Store;
+export interface EngineParts extends RuntimeParts {
   fees: FeeMeter;
   apify(token: string | undefined): ApifyApi;
-  planFor(tool: string, args: JsonObject): JobPlan;
 }
 
 export interface JobRequest {
@@ -47,57 +43,74 @@ type RowUser = (
   rows: () => AsyncIterable<Row[]>,
   job: { tool: string; project?: string; rowKind?: RowKind },
 ) => Promise<Reply>;
+/** How a call came by its job: it created it, an earlier identical call did, or it named it. */
+type Origin = 'new' | 'reused' | 'asked';
 type Raw = { raw?: boolean };
 type Opened = { job: JobRecord; isNew: boolean };
 
 /** The way in to jobs: starting or joining one, reading it, cancelling it. */
 export class JobEngine {
+  /** Background work, and the removal of stored jobs. */
+  readonly upkeep: Upkeep;
   private readonly closing = new AbortController();
   private readonly runtime: Runtime;
   private readonly progression: Progression;
   private readonly fees: Fees;
-  private readonly sweeper: Sweeper;
   private readonly opening = new Map<string, Promise<unknown>>();
 
   constructor(private readonly parts: EngineParts) {
     setMaxListeners(0, this.closing.signal);
-    this.runtime = createRuntime(parts.store, this.closing.signal);
+    this.runtime = createRuntime(parts, this.closing.signal);
     this.progression = new Progression(this.runtime);
     this.fees = new Fees(parts.fees, this.runtime);
-    this.sweeper = new Sweeper(this.runtime);
+    this.upkeep = new Upkeep(this.runtime, this.progression, parts.apify);
   }
 
   /** Starts or joins the job, waits, and answers with its first page. */
   async call(request: JobRequest, caller: JobCaller): Promise<Reply> {
     const deadline = Date.now() + caller.waitMs;
-    const plan = this.parts.planFor(request.tool, request.args);
+    const { tool, args, identity, maxCostUsd, fresh = false } = request;
+    const plan = this.parts.planFor(tool, args);
     const api = this.parts.apify(caller.token);
     requireWithinRowLimit(plan);
-    const limits = {
-      ...caller.limits,
-      jobUsd: Math.min(caller.limits.jobUsd, request.maxCostUsd ?? Number.POSITIVE_INFINITY),
-    };
-    const proposal = async () => ({ plan, api, limits, feeUsd: await this.fees.priceUsd() });
-    if (request.dryRun) return inTime(deadline, async () => estimateReply(this.runtime, await proposal()));
-    await requireToken(this.runtime, plan, api);
-
-    const { tool, args, identity } = request;
     const project = args.project ? undefined : caller.project;
     const hasToken = api.token !== undefined;
-    const hash = hashCall({ tool, args: { ...args, project: projectKeyOf({ args, project }) }, identity, hasToken });
-    const reuseMs = request.fresh ? 0 : Math.min(plan.reuseMs, caller.reuseMs ?? plan.reuseMs);
-    const admit = async () => {
-      const proposed = await proposal();
-      const refusal = await budgetRefusal(this.runtime, proposed);
+    const hash = hashOf({ tool, args: { ...args, project: projectKeyOf({ args, project }) }, identity, hasToken });
+    const reuse = { hash, fresh, reuseMs: Math.min(plan.reuseMs, caller.reuseMs ?? plan.reuseMs) };
+    const limits = { ...caller.limits, jobUsd: Math.min(caller.limits.jobUsd, maxCostUsd ?? Number.POSITIVE_INFINITY) };
+    const propose = async (): Promise<Proposal> => ({
+      plan,
+      api,
+      limits,
+      fresh,
+      maxCostUsd,
+      feeUsd: await this.fees.priceUsd(),
+    });
+    if (request.dryRun)
+      return inTime(deadline, async () =>
+        estimateReply(this.runtime, await propose(), await findAnswer(this.runtime, reuse)),
+      );
+    const noToken = await tokenRefusal(this.runtime, plan, api);
+    if (noToken) throw noToken;
+
+    const admit: Opening['admit'] = async () => {
+      const proposal = await propose();
+      const { feeUsd } = proposal;
+      const { quotes, maxUsd, terms, reuseMs } = await appraise(this.runtime, proposal);
+      const refusal = await this.runtime.budget.refusal(api, quotes, feeUsd, limits);
       if (refusal) throw refusal;
       await this.fees.requireRoom(this.progression.jobsInHand);
-      return { tool, args, project, limits, feeUsd: proposed.feeUsd, hasToken };
+      return { tool, args, project, limits, feeUsd, hasToken, fresh, maxUsd, maxCostUsd, terms, reuseMs };
     };
-    const { job, isNew } = await inTime(deadline, () =>
-      this.oneAtATime(hash, () => openOrJoin(this.runtime, { hash, reuseMs, admit })),
-    );
-    if (isNew) this.progression.drive({ job, plan, api }, 'new');
-    return this.answer({ job, plan, api }, {}, caller, deadline, !isNew);
+    for (let isFirstTry = true; ; isFirstTry = false) {
+      const { job, isNew } = await inTime(deadline, () =>
+        this.oneAtATime(hash, () => openOrJoin(this.runtime, { ...reuse, fresh: fresh || !isFirstTry, admit })),
+      );
+      if (isNew) this.progression.begin({ job, plan, api });
+      const reply = await this.answer({ job, plan, api }, {}, caller, deadline, isNew ? 'new' : 'reused');
+      // An earlier job whose rows have been lost must not stand in the way of a new one.
+      if (isNew || !isFirstTry || reply.error?.code !== 'expired') return reply;
+    }
   }
 
   async page(jobId: string, query: PageQuery & Raw, caller: JobCaller): Promise<Reply> {
@@ -141,6 +154,7 @@ export class JobEngine {
     if (!source) return frame();
     const subject = { tool: job.tool, project: projectOf(job), rowKind: source.rowKind };
     const used = await use(() => source.read(0), subject);
+    this.noteDelivery(job, caller, 'asked');
     if (used.total) this.earnFee(job, caller);
     const { next: _suggestion, ...reply } = frame();
     const status = reply.status === 'done' || reply.status === 'empty' ? used.status : reply.status;
@@ -150,12 +164,13 @@ export class JobEngine {
   async cancel(jobId: string, caller: JobCaller): Promise<Reply> {
     const deadline = Date.now() + CANCEL_WAIT_MS;
     const open = await this.load(jobId, caller, deadline);
-    if (!open.job.outcome) await inTime(deadline, () => this.progression.cancel(open));
-    const { job, frame } = await this.results(open, {}, caller, deadline);
+    const refused = open.job.outcome ? [] : [await inTime(deadline, () => this.progression.cancel(open))];
+    const signal = AbortSignal.any([caller.signal, ...refused]);
+    const { job, frame } = await this.results(open, {}, { ...caller, signal }, deadline);
     const { error: _pastFailure, ...reply } = frame();
     const notes = [...(reply.notes ?? [])];
-    if (!job.outcome) notes.unshift('The job has been told to stop, and has not yet ended.');
-    else if (job.outcome.status !== 'cancelled') notes.unshift('The job had already ended, so nothing was cancelled.');
+    if (job.outcome && job.outcome.status !== 'cancelled')
+      notes.unshift('The job had already ended, so nothing was cancelled.');
     const next = job.outcome?.total === 0 ? undefined : nextCall('get_results', { jobId: job.id });
     return { ...reply, total: job.outcome?.total, notes, next };
   }
@@ -163,10 +178,8 @@ export class JobEngine {
   async list(search: JobSearch, caller: JobCaller): Promise<FoundJobs> {
     const found = await inTime(Date.now() + caller.waitMs, () => findJobs(this.runtime, search));
     if (caller.looksOnly) return found;
-    const collected = found.jobs.map((job) =>
-      job.outcome ? job : this.progression.collect(this.withPlan(job, caller)),
-    );
-    return { ...found, jobs: await Promise.all(collected) };
+    const api = this.parts.apify(caller.token);
+    return { ...found, jobs: await Promise.all(found.jobs.map((job) => this.progression.collect(job, api))) };
   }
 
   /** The job's tool, arguments and project, without carrying it on. Throws `job_not_found` or `expired`. */
@@ -175,19 +188,19 @@ export class JobEngine {
     return { tool: job.tool, args: job.args, project: projectOf(job) };
   }
 
-  /** Runs `task` in the background on the first call after start-up, and then hourly. */
   onSweep(task: () => Promise<void>): void {
-    this.sweeper.tasks.push(task);
+    this.upkeep.onSweep(task);
   }
 
   sweepIfDue(token: string | undefined): void {
-    this.sweeper.sweepIfDue(this.parts.apify(token));
+    void this.upkeep.beforeCall({ token, waitMs: 0 });
   }
 
   /** Waiting calls answer `running`, no further run starts, and pending writes finish. */
   async shutdown(): Promise<void> {
     const { background, ledger } = this.runtime;
     this.closing.abort();
+    this.progression.giveUp();
     const flushed = async (): Promise<void> => {
       await background.drain();
       ledger.write();
@@ -232,16 +245,17 @@ export class JobEngine {
     query: PageQuery & Raw,
     caller: JobCaller,
     deadline: number,
-    isReused = false,
+    origin: Origin = 'asked',
   ): Promise<Reply> {
     const jobId = open.job.id;
     const { replyBytes } = caller;
     const nextFor = (offset?: number): string => nextCall('get_results', { jobId, ...query, offset });
     try {
       const { job, frame: plainFrame, source } = await this.results(open, query, caller, deadline);
-      const frame = isReused ? asReused(plainFrame(), job) : plainFrame();
+      const frame = origin === 'reused' ? asReused(plainFrame(), job) : plainFrame();
       if (!source) return frame;
       const reply = await inTime(deadline, () => queryRows(source, query, { frame, replyBytes, nextFor }));
+      this.noteDelivery(job, caller, origin);
       if (reply.items?.length) this.earnFee(job, caller);
       return reply;
     } catch (error) {
@@ -254,6 +268,19 @@ export class JobEngine {
         error: explain(error, caller.token),
       };
     }
+  }
+
+  /** The time for which a job and its purchases serve other calls counts from here. */
+  private noteDelivery({ id, outcome }: JobRecord, caller: JobCaller, origin: Origin): void {
+    if (caller.looksOnly) return;
+    const { purchases, background } = this.runtime;
+    const buyers = new Set(outcome?.draws?.map(({ buyer }) => buyer));
+    const mark = (): Promise<unknown> =>
+      Promise.all([
+        origin === 'new' ? purchases.markFirstDelivery(id) : purchases.markDelivery(id),
+        ...[...buyers].map((buyer) => purchases.markDelivery(buyer)),
+      ]);
+    caller.afterReply(() => background.run("a job's delivery", mark()));
   }
 
   private earnFee(job: JobRecord, caller: JobCaller): void {

@@ -1,71 +1,108 @@
+import { apifyClock } from '../apify/clock.js';
 import type { ErrorInfo } from '../base/errors.js';
+import { compact } from '../base/json.js';
+import { nextCall } from '../base/reply.js';
+import { formatUsd } from '../base/usd.js';
 import type { WorkContext } from './context.js';
 import type { JobResult } from './kind.js';
-import type { JobRecord, Outcome } from './record.js';
-import type { PaidRun } from './runs/paid-run.js';
+import type { Draw, JobRecord, Outcome } from './record.js';
+import type { Order } from './runs/order.js';
+import type { Work } from './runtime.js';
 
 const LABELS_NAMED = 5;
 const MOST_NOTES = 100;
+const LONGEST_NEXT = 1500;
+
+/** Whether giving more would mean paying again for rows that still serve. */
+export function needsFresh(context: WorkContext): boolean {
+  const isShort = ({ spec, result }: Order): boolean =>
+    !spec.optional && result.held.some((held) => held?.isWhole === false);
+  return !context.cancelled.aborted && (context.isFreshSuggested || [...context.orders.values()].some(isShort));
+}
 
 /** What a finished job amounts to, from its tool's result and the way that its runs ended. */
-export function outcomeOf(job: JobRecord, result: JobResult, context: WorkContext): Outcome {
-  const runs = [...context.runs.values()];
+export function outcomeOf(
+  { job, claims }: Work,
+  result: JobResult,
+  context: WorkContext,
+  { hasOwnWork, freshUsd }: { hasOwnWork: boolean; freshUsd?: number },
+): Outcome {
+  const { runs } = context;
+  const orders = [...context.orders.values()];
+  const draws = orders.flatMap((order) => order.draws);
   const parts = result.parts.filter((part) => part.count > 0);
   const total = parts.reduce((sum, part) => sum + part.count, 0);
-  const isCancelled = context.hasOwnWork
-    ? context.cancelled.aborted
-    : runs.some((run) => run.result.ending === 'cancelled');
-  const failure = result.failure ?? runs.find((run) => !run.spec.optional && run.result.error)?.result.error;
-  const status = statusOf(isCancelled, failure, total);
+  const isCancelled = hasOwnWork ? context.cancelled.aborted : runs.some((run) => run.result.ending === 'cancelled');
+  const failure = result.failure ?? orders.find((order) => !order.spec.optional && order.result.error)?.result.error;
+  const status = isCancelled ? 'cancelled' : statusOf(total, failure, freshUsd !== undefined);
   const hasData = status === 'done' && !result.onlyErrors;
   const error = status === 'failed' ? failure : undefined;
 
-  const isRunsOwn = ({ message }: ErrorInfo): boolean => runs.some((run) => run.result.error?.message === message);
-  const problems = (run: PaidRun): string | undefined =>
-    run.result.error?.message === error?.message && runs.length === 1 ? undefined : run.result.error?.message;
-  const silences = ({ result: { ending, statusMessage }, outcome }: PaidRun): string | undefined =>
-    ending === 'succeeded' && statusMessage && (total === 0 || outcome.itemCount === 0)
-      ? `The run gave no rows. The Actor said: ${JSON.stringify(statusMessage)}.`
-      : undefined;
+  const isRunsOwn = ({ message }: ErrorInfo): boolean =>
+    orders.some((order) => order.result.error?.message === message);
+  const problems = ({ result: own }: Order): string | undefined =>
+    own.error?.message === error?.message && orders.length === 1 ? undefined : own.error?.message;
+  const actorMessages = runs.flatMap(({ result: { statusMessage, error }, outcome }) =>
+    statusMessage && (error || total === 0 || outcome.itemCount === 0) ? statusMessage : [],
+  );
   const notes = [
     ...(isCancelled ? [`The job was cancelled${total ? '; these are the rows gathered before that' : ''}.`] : []),
     ...(result.failure && !error && !isRunsOwn(result.failure) ? [result.failure.message] : []),
-    ...notesByRun(runs, problems),
-    ...notesByRun(runs, silences),
+    ...notesByOrder(orders, problems),
+    ...(freshUsd === undefined ? [] : [freshNote(freshUsd)]),
     ...(result.notes ?? []),
+    ...drawNotes(draws, runs.length > 0),
   ];
   const runsEndedAt = Math.max(0, ...runs.map((run) => run.endedAt ?? 0));
 
   return {
     status,
-    finishedAt: (!context.hasOwnWork && runsEndedAt) || Date.now(),
+    finishedAt: (!hasOwnWork && runsEndedAt) || apifyClock.now(),
     total,
     parts,
     leftOut: result.leftOut,
-    fields: result.fields,
+    fields: { ...result.fields, ...compact({ actorMessages: [...new Set(actorMessages)].slice(0, 3) }) },
     runs: runs.map((run) => run.outcome),
+    ...compact({ draws, claims: [...claims], memos: [...context.memos] }),
     hasData,
     feeUsd: hasData ? job.feeUsd : 0,
-    replayable: !context.hasOwnWork || undefined,
+    replayable: !hasOwnWork || undefined,
     notes: notes.slice(0, MOST_NOTES),
     error,
     funnel: result.funnel,
-    next: result.next,
+    next: (freshUsd !== undefined && freshCall(job)) || result.next,
   };
 }
 
-function statusOf(isCancelled: boolean, failure: ErrorInfo | undefined, total: number): Outcome['status'] {
-  if (isCancelled) return 'cancelled';
-  if (failure) return total ? 'partial' : 'failed';
-  return total ? 'done' : 'empty';
+function statusOf(total: number, failure: ErrorInfo | undefined, isShort: boolean): Outcome['status'] {
+  if (total) return failure || isShort ? 'partial' : 'done';
+  return failure ? 'failed' : 'empty';
+}
+
+function freshNote(usd: number): string {
+  return `An Actor cannot go on where it stopped, so more would mean paying again for rows already bought. That was not done; the same call with fresh: true does it, for about ${formatUsd(usd)}.`;
+}
+
+/** Undefined when the arguments would crowd the rows out of the reply. */
+function freshCall({ tool, args, maxCostUsd }: JobRecord): string | undefined {
+  const call = nextCall(tool, { ...args, maxCostUsd, fresh: true });
+  return call.length > LONGEST_NEXT ? undefined : call;
+}
+
+function drawNotes(draws: Draw[], hasOwnRuns: boolean): string[] {
+  if (!draws.length) return [];
+  const since = new Date(Math.min(...draws.map(({ boughtAt }) => boughtAt))).toISOString();
+  return [
+    `${hasOwnRuns ? 'Part of this search was' : 'This search was'} already bought at ${since}, and that was not paid for again. fresh: true scrapes anew.`,
+  ];
 }
 
 /** One note for each distinct message, naming the runs that it applies to. */
-function notesByRun(runs: PaidRun[], messageOf: (run: PaidRun) => string | undefined): string[] {
+function notesByOrder(orders: Order[], messageOf: (order: Order) => string | undefined): string[] {
   const labelsOf = new Map<string, string[]>();
-  for (const run of runs) {
-    const message = messageOf(run);
-    if (message) labelsOf.set(message, [...(labelsOf.get(message) ?? []), run.spec.label.slice(0, 80)]);
+  for (const order of orders) {
+    const message = messageOf(order);
+    if (message) labelsOf.set(message, [...(labelsOf.get(message) ?? []), order.spec.label.slice(0, 80)]);
   }
   return [...labelsOf].map(([message, labels]) => {
     const more = labels.length > LABELS_NAMED ? ` and ${labels.length - LABELS_NAMED} more` : '';

@@ -1,7 +1,7 @@
-import { randomInt } from 'node:crypto';
+import { createHash, randomInt } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { type ErrorInfo, LeadlineError } from '../base/errors.js';
-import type { JsonObject } from '../base/json.js';
+import { isObject, type JsonObject } from '../base/json.js';
 import type { Funnel } from '../base/reply.js';
 import { nameKey } from '../leads/project-name.js';
 import type { Store } from '../store/store.js';
@@ -11,6 +11,8 @@ import type { LostStart } from './runs/start-records.js';
 
 export const JOBS_KEPT_MS = 30 * 24 * 3_600_000;
 export const JOB_KEY_PREFIX = 'job.';
+export const OPEN_KEY_PREFIX = 'open.';
+export const BOUGHT_KEY_PREFIX = 'buy.';
 
 const TIME_DIGITS = 9;
 const RANDOM_DIGITS = 6;
@@ -29,6 +31,17 @@ export interface RunOutcome {
   lost?: LostStart;
 }
 
+/** What a job took from another job's purchase. */
+export interface Draw {
+  datasetId: string;
+  buyer: string;
+  boughtAt: number;
+  servesUntil: number;
+  itemCount: number;
+  /** A 1 for each item that the job took. Absent when it took all. */
+  only?: string;
+}
+
 export interface Outcome {
   status: 'done' | 'empty' | 'partial' | 'failed' | 'cancelled';
   finishedAt: number;
@@ -36,6 +49,12 @@ export interface Outcome {
   parts: RowPart[];
   leftOut?: RowPart[];
   runs: RunOutcome[];
+  draws?: Draw[];
+  /** The keys of claims and memos that go with the job, and that listing its records would not find. */
+  claims?: string[];
+  memos?: string[];
+  /** A person has since been erased from its rows, so `total` and the parts' counts may be too high. */
+  erasedAt?: number;
   /** A `done` job whose rows are not all errors. Only such a job has a fee and is reused. */
   hasData: boolean;
   feeUsd: number;
@@ -60,6 +79,13 @@ export interface JobRecord {
   limits: Limits;
   feeUsd: number;
   hasToken: boolean;
+  /** These two are absent only in format 1. */
+  fresh?: boolean;
+  maxUsd?: number;
+
+  maxCostUsd?: number;
+  terms?: unknown;
+  reuseMs?: number;
   outcome?: Outcome;
 }
 
@@ -80,6 +106,27 @@ export function newJobId(now: number): string {
 /** The key of a record or claim that belongs to a job and is removed with it. */
 export function jobScopedKey(jobId: string, ...path: (string | number)[]): string {
   return `j.${jobId}.${path.join('.')}`;
+}
+
+/** The key of a record about what a job bought, which outlasts the job. */
+export function boughtKey(buyer: string, ...path: string[]): string {
+  return `${BOUGHT_KEY_PREFIX}${buyer}.${path.join('.')}`;
+}
+
+export function openKey(jobId: string): string {
+  return OPEN_KEY_PREFIX + jobId;
+}
+
+export function memoKey(subject: unknown): string {
+  return `memo.${hashOf(subject)}`;
+}
+
+/** The same for equal JSON, whatever the order of its keys. */
+export function hashOf(identity: unknown): string {
+  const canonical = JSON.stringify(identity, (_name, value) =>
+    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+  );
+  return createHash('sha256').update(canonical).digest('hex').slice(0, 32);
 }
 
 export function cancelKey(jobId: string): string {
@@ -144,7 +191,8 @@ export class JobRecords {
     return this.store.delete(JOB_KEY_PREFIX + id);
   }
 
-  private remember(record: JobRecord): void {
+  /** Shows a finished job to this process before it has been stored. */
+  remember(record: JobRecord): void {
     if (record.outcome && !hasLostStart(record.outcome)) this.finished.set(record.id, record);
   }
 }

@@ -1,22 +1,21 @@
-import { countItems, itemsPath } from '../apify/datasets.js';
-import { LeadlineError } from '../base/errors.js';
+import type { ApifyApi } from '../apify/api.js';
+import { itemsPath } from '../apify/datasets.js';
 import { compact } from '../base/json.js';
 import { type Cost, nextCall, type Reply, type Row } from '../base/reply.js';
 import { sumUsd } from '../base/usd.js';
 import type { RowSource } from '../rows/selection.js';
 import type { JobCaller } from './caller.js';
-import { partSourceOf } from './context.js';
 import type { RowPart, RowScreen } from './kind.js';
-import { TOKEN_HELP } from './money/admission.js';
 import { asExpected, committedUsd } from './money/books.js';
-import { feeKey } from './money/settling.js';
-import type { OpenJob, Standing } from './progression.js';
-import { type Outcome, projectOf } from './record.js';
-import { RAW_READER } from './row-parts.js';
-import type { Runtime } from './runtime.js';
+import type { Standing } from './progression.js';
+import { cancelKey, type Draw, type Outcome, projectOf } from './record.js';
+import { type PartSource, partSourceOf, RAW_READER } from './row-parts.js';
+import type { OpenJob, Runtime } from './runtime.js';
 
 const DATASETS_NAMED = 5;
-const RAW_PART_ITEMS = 50;
+const RAW_PART_ITEMS = 100;
+const CANCEL_PENDING =
+  'The cancel is pending: the job has been told to stop, and has not yet ended. A run that Apify will not abort goes on to its own limit, within maxUsd, and its rows are kept.';
 
 /** Which of a job's rows: with `all` those left out too, with `raw` the Actor's own. */
 export interface RowChoice {
@@ -35,38 +34,41 @@ export interface Results {
 export async function resultsOf(
   runtime: Runtime,
   { plan, api }: OpenJob,
-  { job, progress, outage }: Standing,
+  standing: Standing,
   { raw, all, ...query }: RowChoice,
   caller: JobCaller,
 ): Promise<Results> {
+  const { job } = standing;
   const { outcome } = job;
-  const books = await runtime.ledger.view();
-  const day = { dayUsd: committedUsd(books, asExpected), dayLimitUsd: caller.limits.dayUsd };
-  const subject = compact({ rowKind: raw ? undefined : plan.rowKind, project: projectOf(job) });
+  const cost = await costOf(runtime, standing, caller);
+  const subject = { jobId: job.id, ...compact({ rowKind: raw ? undefined : plan.rowKind, project: projectOf(job) }) };
   if (!outcome) {
-    const scraperUsd = committedUsd(books, (hold) => (hold.id === feeKey(job.id) ? 0 : hold.expectedUsd), job.id);
-    const cost: Cost = { scraperUsd, feeUsd: 0, ...day };
-    const notes = outage ? [`The job is being retried. ${outage.message}`] : [];
+    const { progress, outage } = standing;
+    const cancelling = (await runtime.store.get(cancelKey(job.id))) ? true : undefined;
+    const notes = [
+      ...(cancelling ? [CANCEL_PENDING] : []),
+      ...(outage ? [`The job is being retried. ${outage.message}`] : []),
+    ];
     const next = nextCall('get_results', { jobId: job.id, ...query, raw });
     return {
-      frame: () => ({ status: 'running', jobId: job.id, ...subject, ...compact({ progress, cost, notes, next }) }),
+      frame: () => ({ status: 'running', ...subject, ...compact({ cancelling, progress, cost, notes, next }) }),
     };
   }
 
-  const datasetIds = outcome.runs.flatMap((run) => run.datasetId ?? []);
+  const datasetIds = [...outcome.runs, ...(outcome.draws ?? [])].flatMap((run) => run.datasetId ?? []);
   const isRaw = raw === true && datasetIds.length > 0;
+  const leftOut = (all && outcome.leftOut) || [];
   const screen = await plan.screen?.();
   const screened = { withheld: 0 };
   const screenNotes = (): string[] =>
     screened.withheld ? [`The do-not-contact list withheld all or part of ${screened.withheld} rows.`] : [];
   const frame = (): Reply => ({
     status: outcome.status,
-    jobId: job.id,
     ...subject,
     ...outcome.fields,
     ...compact({
       funnel: outcome.funnel,
-      cost: { scraperUsd: sumUsd(outcome.runs.map((run) => run.costUsd)), feeUsd: outcome.feeUsd, ...day },
+      cost,
       datasetUrls: datasetIds.slice(0, DATASETS_NAMED).map((id) => api.publicUrl(itemsPath(id))),
       notes: [
         ...outcome.notes,
@@ -77,26 +79,35 @@ export async function resultsOf(
       error: isRaw || leftOut.length ? undefined : outcome.error,
     }),
   });
-  const leftOut = (all && outcome.leftOut) || [];
   if (outcome.status === 'failed' && !isRaw && !leftOut.length) return { frame };
 
-  if (!api.token && (isRaw || outcome.parts.some((part) => part.source === 'dataset'))) {
-    throw new LeadlineError('no_token', `The rows of job ${job.id} are in an Apify dataset. ${TOKEN_HELP}`);
-  }
-  const parts = isRaw ? await rawParts(api, outcome) : [...outcome.parts, ...leftOut];
-  const partSource = isRaw ? ({ api, view: 'raw', reader: () => RAW_READER } as const) : partSourceOf(job, plan, api);
+  const parts = isRaw ? await rawParts(runtime, api, job.id, outcome) : [...outcome.parts, ...leftOut];
+  const partSource: PartSource = isRaw
+    ? { api, job, view: 'raw', reader: () => RAW_READER }
+    : partSourceOf(job, plan, api);
   const read = (offset: number): AsyncIterable<Row[]> => runtime.rowParts.read(parts, partSource, offset);
   const total = parts.reduce((sum, part) => sum + part.count, 0);
-  const version = JSON.stringify([job.id, isRaw, all, total, screen?.version]);
-  if (!screen) return { frame, source: { read, total, version, rowKind: subject.rowKind } };
+  const version = JSON.stringify([job.id, isRaw, all, total, outcome.erasedAt, screen?.version]);
+  const source = { version, rowKind: subject.rowKind };
+  if (screen)
+    return { frame, source: { ...source, read: () => applyScreen(read(0), screen, screened), notes: screenNotes } };
+  return { frame, source: { ...source, read, total: outcome.erasedAt ? undefined : total } };
+}
+
+async function costOf({ ledger }: Runtime, { job, boughtUsd = 0 }: Standing, caller: JobCaller): Promise<Cost> {
+  const { outcome } = job;
+  const books = await ledger.view();
+  const scraperUsd = outcome
+    ? sumUsd(outcome.runs.map((run) => run.costUsd))
+    : Math.max(boughtUsd, books.jobs[job.id]?.usd ?? 0);
+  const maxUsd = job.maxUsd ?? (outcome ? undefined : job.limits.jobUsd);
+  const isProvisional = outcome ? outcome.runs.some((run) => run.settlesAt || run.lost) : maxUsd !== 0;
   return {
-    frame,
-    source: {
-      read: () => applyScreen(read(0), screen, screened),
-      notes: screenNotes,
-      version,
-      rowKind: subject.rowKind,
-    },
+    scraperUsd,
+    ...compact({ maxUsd, provisional: isProvisional || undefined }),
+    feeUsd: outcome?.feeUsd ?? 0,
+    dayUsd: committedUsd(books, asExpected),
+    dayLimitUsd: caller.limits.dayUsd,
   };
 }
 
@@ -115,15 +126,23 @@ async function* applyScreen(
   }
 }
 
-async function rawParts(api: OpenJob['api'], { runs }: Outcome): Promise<RowPart[]> {
+async function rawParts(
+  { items }: Runtime,
+  api: ApifyApi,
+  jobId: string,
+  { runs, draws = [] }: Outcome,
+): Promise<RowPart[]> {
   const parts: RowPart[] = [];
-  for (const { datasetId, itemCount } of runs) {
+  const sources: Partial<Draw>[] = [...draws, ...runs];
+  for (const { datasetId, buyer = jobId, itemCount, only: taken } of sources) {
     if (!datasetId) continue;
     // An expired dataset gets one part, so that reading it says so.
-    const total = itemCount ?? (await countItems(api, datasetId)) ?? 1;
+    const total = itemCount ?? (await items.count(api, { datasetId, buyer })) ?? 1;
     for (let offset = 0; offset < total; offset += RAW_PART_ITEMS) {
-      const count = Math.min(RAW_PART_ITEMS, total - offset);
-      parts.push({ source: 'dataset', runKey: '', datasetId, offset, limit: count, count });
+      const limit = Math.min(RAW_PART_ITEMS, total - offset);
+      const only = taken?.slice(offset, offset + limit);
+      const count = only?.replaceAll('0', '').length ?? limit;
+      parts.push({ source: 'dataset', runKey: '', datasetId, buyer, offset, limit, only, count });
     }
   }
   return parts;

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
+import { apifyClock } from '../apify/clock.js';
 import { LeadlineError } from '../base/errors.js';
-import { isObject } from '../base/json.js';
 import { DAY_MS } from './money/books.js';
-import { hasLostStart, type JobRecord, newJobId } from './record.js';
+import { hasLostStart, JOBS_KEPT_MS, type JobRecord, newJobId } from './record.js';
 import type { Runtime } from './runtime.js';
 
 /*
@@ -11,17 +10,21 @@ import type { Runtime } from './runtime.js';
  */
 
 type Call = JobRecord['call'];
-type Stores = Pick<Runtime, 'store' | 'records'>;
+type Stores = Pick<Runtime, 'store' | 'records' | 'purchases'>;
 
 interface Latest {
   generation: number;
   jobId: string;
 }
 
-export interface Opening {
+export interface Reuse {
   hash: string;
-  /** How old a finished job may be; 0 for `fresh`. */
+  fresh: boolean;
+  /** How long a finished job answers. */
   reuseMs: number;
+}
+
+export interface Opening extends Reuse {
   /** The new job's terms. Throws when it cannot be afforded. Not called when an earlier job answers. */
   admit(): Promise<Omit<JobRecord, 'id' | 'startedAt' | 'call'>>;
 }
@@ -29,29 +32,38 @@ export interface Opening {
 const latestKey = (hash: string): string => `call.${hash}`;
 const claimKey = ({ hash, generation }: Call): string => `call.${hash}.${generation}`;
 
-export function hashCall(identity: unknown): string {
-  const canonical = JSON.stringify(identity, (_name, value) =>
-    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+/** Rows that nobody has collected answer however old they are: the time counts from their first delivery. */
+async function answers({ purchases }: Stores, job: JobRecord, { fresh, reuseMs }: Reuse): Promise<boolean> {
+  const { outcome } = job;
+  if (!outcome || fresh) return !outcome;
+  const now = apifyClock.now();
+  if (hasLostStart(outcome)) return now - outcome.finishedAt < DAY_MS;
+  if (!outcome.hasData || now - job.startedAt > JOBS_KEPT_MS) return false;
+  const deliveredAt = job.maxUsd === undefined ? outcome.finishedAt : await purchases.deliveredAt(job.id);
+  if (deliveredAt === undefined) return true;
+  const keptMs = Math.min(reuseMs, job.reuseMs ?? reuseMs);
+  return (
+    keptMs > 0 && now - deliveredAt < keptMs && (outcome.draws ?? []).every(({ servesUntil }) => now < servesUntil)
   );
-  return createHash('sha256').update(canonical).digest('hex').slice(0, 32);
 }
 
-function answers({ outcome }: JobRecord, reuseMs: number): boolean {
-  if (!outcome) return true;
-  const age = Date.now() - outcome.finishedAt;
-  if (hasLostStart(outcome)) return reuseMs > 0 && age < DAY_MS;
-  return outcome.hasData && reuseMs > 0 && age < reuseMs;
+/** The earlier job that would answer this call, without opening one. */
+export async function findAnswer(stores: Stores, reuse: Reuse): Promise<JobRecord | undefined> {
+  const latest = await stores.store.get<Latest>(latestKey(reuse.hash));
+  const job = latest && (await stores.records.find(latest.jobId));
+  return job && (await answers(stores, job, reuse)) ? job : undefined;
 }
 
 /** The job that answers this call: an earlier one, or a new one that is now recorded. */
-export async function openOrJoin(
-  { store, records }: Stores,
-  { hash, reuseMs, admit }: Opening,
-): Promise<{ job: JobRecord; isNew: boolean }> {
+export async function openOrJoin(stores: Stores, opening: Opening): Promise<{ job: JobRecord; isNew: boolean }> {
+  const { store, records } = stores;
+  const { hash, admit } = opening;
   const askedAt = Date.now();
   const usable = async (latest: Latest | undefined): Promise<JobRecord | undefined> => {
     const job = latest && (await records.find(latest.jobId));
-    return job && (answers(job, reuseMs) || job.startedAt > askedAt) ? job : undefined;
+    const ageMs = apifyClock.now() - (job?.startedAt ?? 0);
+    const isTwin = ageMs >= 0 && ageMs < Date.now() - askedAt;
+    return job && (isTwin || (await answers(stores, job, opening))) ? job : undefined;
   };
   let latest = await store.get<Latest>(latestKey(hash));
   for (;;) {
@@ -66,7 +78,7 @@ export async function openOrJoin(
       if (twin) return { job: twin, isNew: false };
       throw refusal;
     }
-    const startedAt = Date.now();
+    const startedAt = apifyClock.now();
     const call = { hash, generation: latest ? latest.generation + 1 : 0 };
     const job: JobRecord = { id: newJobId(startedAt), startedAt, call, ...terms };
     await records.save(job);

@@ -1,5 +1,7 @@
 import type { ApifyApi } from '../apify/api.js';
-import type { Progress } from '../base/reply.js';
+import { nameDataset } from '../apify/datasets.js';
+import type { JsonObject } from '../base/json.js';
+import type { Progress, Row, RowKind } from '../base/reply.js';
 import type { Store } from '../store/store.js';
 import { Background } from './background.js';
 import type { JobPlan } from './kind.js';
@@ -9,53 +11,91 @@ import { Ledger } from './money/ledger.js';
 import { Settler } from './money/settling.js';
 import { type JobRecord, JobRecords } from './record.js';
 import { RowParts } from './row-parts.js';
+import { type BoughtDataset, BoughtItems } from './runs/bought-items.js';
+import { Purchases } from './runs/purchases.js';
 import { RunSlots } from './runs/run-slots.js';
+import { Searches } from './runs/searches.js';
+
+export interface RuntimeParts {
+  store: Store;
+  /** The account's Apify price tier, where it is known. */
+  pricingTier?: string;
+  planFor(tool: string, args: JsonObject): JobPlan;
+  /** For a job with rows whose project came from its caller. It runs before the job ends, perhaps more than once. */
+  onFinished?(
+    job: { id: string; tool: string; project: string; startedAt: number; rowKind?: RowKind },
+    rows: () => AsyncIterable<Row[]>,
+  ): Promise<void>;
+}
 
 /** What all of a process's jobs share. */
-export interface Runtime {
-  store: Store;
+export interface Runtime extends RuntimeParts {
   records: JobRecords;
   ledger: Ledger;
   budget: Budget;
   settler: Settler;
   prices: Prices;
   slots: RunSlots;
+  items: BoughtItems;
+  purchases: Purchases;
+  searches: Searches;
   rowParts: RowParts;
   background: Background;
+  /** Copies an ended run's items to the store, and then lets Apify drop its dataset in due course. */
+  keep(api: ApifyApi, dataset: BoughtDataset, run: { mayBeNamed: boolean }): Promise<void>;
   /** Aborted when the process is shutting down. */
   closing: AbortSignal;
 }
 
-export function createRuntime(store: Store, closing: AbortSignal): Runtime {
+export function createRuntime(parts: RuntimeParts, closing: AbortSignal): Runtime {
+  const { store } = parts;
   const background = new Background();
   const records = new JobRecords(store);
   const ledger = new Ledger(store, background);
   const settler = new Settler(store, records, ledger, background);
-  const budget = new Budget(ledger, settler);
-  const rowParts = new RowParts(store);
+  const items = new BoughtItems(store);
+  const purchases = new Purchases(store, items);
   return {
-    store,
+    ...parts,
     records,
     ledger,
-    budget,
+    budget: new Budget(ledger, settler),
     settler,
-    prices: new Prices(),
+    prices: new Prices(parts.pricingTier),
     slots: new RunSlots(),
-    rowParts,
+    items,
+    purchases,
+    searches: new Searches(store, records, purchases, background),
+    rowParts: new RowParts(store, items),
     background,
+    async keep(api, dataset, { mayBeNamed }) {
+      await items.copy(api, dataset);
+      if (mayBeNamed) await nameDataset(api, dataset.datasetId, null);
+    },
     closing,
   };
 }
 
-/** One job as this process works on it. */
-export interface Work extends Runtime {
+export interface OpenJob {
   job: JobRecord;
   plan: JobPlan;
   api: ApifyApi;
+}
+
+/** One job as this process works on it. */
+export interface Work extends Runtime, OpenJob {
   /** This process has just created the job, so there is nothing stored to replay. */
   isNew: boolean;
   cancel: AbortController;
+  abortRefused: AbortController;
+  /** The keys of the job's claims that have no record beside them. */
+  claims: Set<string>;
+  /** Resolves once another process could find the job if this one died. */
+  announced(): Promise<void>;
+  /** From here on the outcome depends on more than the job's own runs, so processes must agree on it. */
+  beginOwnWork(): void;
   report(progress: Progress): void;
-  /** Set when the job may only collect what has already finished. It throws, which leaves the job `running`. */
-  leaveUnfinished?(): never;
+  reportRuns(): void;
+  /** Takes up another job if its process has died, and gives its progress. */
+  carryOn(jobId: string): Promise<Progress | undefined>;
 }

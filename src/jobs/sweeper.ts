@@ -1,14 +1,16 @@
 import type { ApifyApi } from '../apify/api.js';
+import { apifyClock } from '../apify/clock.js';
 import { countItems } from '../apify/datasets.js';
-import { listAll } from '../store/list-all.js';
-import { feeKey } from './money/settling.js';
-import { idPrefixAt, JOB_KEY_PREFIX, JOBS_KEPT_MS, type JobRecord, jobScopedKey } from './record.js';
-import { forgetCall } from './reuse.js';
+import { removeJob, removePurchases } from './erasure.js';
+import { BOUGHT_KEY_PREFIX, idPrefixAt, JOB_KEY_PREFIX, JOBS_KEPT_MS, type JobRecord } from './record.js';
+import { lastUseKey } from './runs/purchases.js';
 import type { Runtime } from './runtime.js';
 
 const SWEEP_EVERY_MS = 3_600_000;
 const JOBS_PER_SWEEP = 25;
 const CURSOR_KEY = 'sweep.cursor';
+
+const expiredBefore = (): number => apifyClock.now() - JOBS_KEPT_MS;
 
 /** Removes what has expired, a bounded amount at a time, in the background of calls. */
 export class Sweeper {
@@ -26,53 +28,43 @@ export class Sweeper {
   }
 
   private async sweepHistory(api: ApifyApi): Promise<void> {
-    const { store, records, ledger, closing } = this.runtime;
-    const newestExpired = `${JOB_KEY_PREFIX}${idPrefixAt(Date.now() - JOBS_KEPT_MS)}`;
+    const haveMore = [await this.sweepJobs(api), await this.sweepPurchases(), await this.runtime.ledger.sweep()];
+    if (haveMore.includes(true)) this.dueAt = 0;
+  }
+
+  private async sweepJobs(api: ApifyApi): Promise<boolean> {
+    const { store, records, closing } = this.runtime;
     // Jobs whose datasets live on stay, so a cursor keeps them from hiding the older ones.
     const cursor = await store.get<string>(CURSOR_KEY);
-    const keys = await store.list(JOB_KEY_PREFIX, { after: cursor ?? newestExpired, limit: JOBS_PER_SWEEP });
+    const after = cursor ?? JOB_KEY_PREFIX + idPrefixAt(expiredBefore());
+    const keys = await store.list(JOB_KEY_PREFIX, { after, limit: JOBS_PER_SWEEP });
     for (const key of keys) {
-      if (closing.aborted) return;
+      if (closing.aborted) return false;
       const job = await records.find(key.slice(JOB_KEY_PREFIX.length));
-      if (job && !(await isStillReadable(api, job))) await this.remove(job);
+      if (!job || (await isStillReadable(api, job))) continue;
+      // Asking Apify may have shown this machine's clock to be wrong.
+      if (job.startedAt < expiredBefore()) await removeJob(this.runtime, job);
     }
     if (keys.length === JOBS_PER_SWEEP) await store.put(CURSOR_KEY, keys.at(-1));
     else if (cursor) await store.delete(CURSOR_KEY);
-    const hasMoreEntries = await ledger.sweep();
-    if (keys.length === JOBS_PER_SWEEP || hasMoreEntries) this.dueAt = 0;
+    return keys.length === JOBS_PER_SWEEP;
   }
 
-  /** The job's own record goes last, so that an interrupted removal is taken up again. */
-  private async remove(job: JobRecord): Promise<void> {
-    const { store, records } = this.runtime;
-    await records.save({ ...job, outcome: job.outcome ?? expiredOutcome(job) });
-    for await (const key of listAll(store, jobScopedKey(job.id, ''))) {
-      const kind = key.split('.')[2];
-      if (kind === 'run') await store.dropClaim(key);
-      if (kind === 'step') await store.dropClaim(key.slice(0, key.lastIndexOf('.')));
-      await store.delete(key);
+  /** A purchase stays for as long as the last job that drew on it. */
+  private async sweepPurchases(): Promise<boolean> {
+    const { store, closing } = this.runtime;
+    let after = BOUGHT_KEY_PREFIX + idPrefixAt(expiredBefore());
+    for (let removed = 0; removed < JOBS_PER_SWEEP && !closing.aborted; ) {
+      const [key] = await store.list(BOUGHT_KEY_PREFIX, { after, limit: 1 });
+      const buyer = key?.split('.')[1];
+      if (!buyer) return false;
+      after = `${BOUGHT_KEY_PREFIX}${buyer}~`;
+      if (((await store.get<number>(lastUseKey(buyer))) ?? 0) > expiredBefore()) continue;
+      await removePurchases(this.runtime, buyer);
+      removed++;
     }
-    for (const run of job.outcome?.runs ?? []) if (!run.runId) await store.dropClaim(run.startKey);
-    if (job.feeUsd) await store.dropClaim(feeKey(job.id));
-    await forgetCall(this.runtime, job);
-    await records.remove(job.id);
+    return true;
   }
-}
-
-/** An unfinished job must end before its start claims go, or it could be carried on and start its runs again. */
-function expiredOutcome({ startedAt }: JobRecord): JobRecord['outcome'] {
-  const error = { code: 'expired', message: 'This job was not asked for within 30 days. Repeat the original call.' };
-  return {
-    status: 'failed',
-    finishedAt: startedAt,
-    total: 0,
-    parts: [],
-    runs: [],
-    hasData: false,
-    feeUsd: 0,
-    notes: [],
-    error,
-  };
 }
 
 async function isStillReadable(api: ApifyApi, { outcome }: JobRecord): Promise<boolean> {

@@ -12,7 +12,7 @@ export const spendingArguments = {
 const spending = z.object(spendingArguments);
 
 interface JobToolDefinition<Input extends z.ZodObject>
-  extends Pick<Tool, 'name' | 'title' | 'description' | 'rowKind'> {
+  extends Pick<Tool, 'name' | 'title' | 'description' | 'rowKind' | 'example'> {
   /** Without `dryRun`, `maxCostUsd` and `fresh`, which are added. What it yields is stored, so it is plain JSON. */
   input: Input;
   /** Also runs for every read of the job, so it is quick, and loads heavy modules only inside `work`. */
@@ -24,13 +24,14 @@ interface JobToolDefinition<Input extends z.ZodObject>
 }
 
 export function defineJobTool<Input extends z.ZodObject>(definition: JobToolDefinition<Input>): Tool {
-  const { name, title, description, rowKind, input } = definition;
+  const { name, title, description, rowKind, example, input } = definition;
   const typed = (args: JsonObject): z.output<Input> => args as z.output<Input>;
   return {
     name,
     title,
     description,
     rowKind,
+    example,
     input: input.safeExtend(spendingArguments),
     effect: 'spends',
     plan: (args, services) => ({ ...definition.plan(typed(args), services), rowKind }),

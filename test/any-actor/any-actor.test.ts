@@ -29,7 +29,7 @@ describe('search_actors', () => {
   it('lists price, users and whether this token can run each Actor', async () => {
     const { items, next } = await shared.server.call('search_actors', { query: 'boats' });
     expect(items).toMatchObject([
-      { actor: 'acme/boats', price: '$2.00 per 1,000 plus $0.01 per start', users: 1200, canRun: true },
+      { actor: 'acme/boats', price: '$2.00 per 1,000 plus $0.01 per GB at each start', users: 1200, canRun: true },
       { actor: 'acme/boats-full', canRun: false, needs: expect.stringContaining('full permissions') },
       { actor: 'acme/boats-rented', price: '$30.00 a month plus platform usage', canRun: false },
     ]);
@@ -93,7 +93,7 @@ describe('run_actor', () => {
     expect(reply.items.map((row) => row.n)).toEqual([...Array(30).keys()]);
     expect(reply.items[0]).toEqual({ n: 0 });
     expect(reply.replies.length).toBeGreaterThan(1);
-    expect(reply.runs[0].options).toMatchObject({ maxTotalChargeUsd: 0.22 });
+    expect(reply.runs[0].options).toMatchObject({ maxTotalChargeUsd: 0.19 });
     expect(reply.runs[0].options.timeoutSecs).toBeGreaterThanOrEqual(3600);
     const again = await shared.server.call('run_actor', { actor: 'acme/boats', input });
     expect(again).toMatchObject({ jobId: reply.jobId, reused: true });

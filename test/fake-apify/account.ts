@@ -27,6 +27,8 @@ export interface Settings {
   showSigningKeys: boolean;
   /** Every abort of a run is answered 403, as it may be for a limited token. */
   refuseAborts: boolean;
+  /** Naming a run's dataset is answered 403, so that it expires. */
+  refuseNames: boolean;
   /** A limited token may not read the runs and datasets that another token started, which Apify leaves open. */
   isolateRuns: boolean;
   /** Off for long runs, where the request log would fill the memory. */
@@ -46,6 +48,7 @@ export const DEFAULT_SETTINGS: Settings = {
   redirectRecords: false,
   showSigningKeys: true,
   refuseAborts: false,
+  refuseNames: false,
   isolateRuns: false,
   recordRequests: true,
   placeWebsite: ({ slug }) => `https://${slug}.example/`,

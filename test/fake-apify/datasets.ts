@@ -1,6 +1,6 @@
 import { createStorageContentSignature } from '@apify/utilities';
-import type { Account } from './account.js';
-import { type FakeRequest, isOn, type Json, type Routes } from './http.js';
+import { type Account, forbidden } from './account.js';
+import { data, type FakeRequest, isOn, type Json, type Routes } from './http.js';
 import { Storage, type StorageOptions, storageAccess } from './storage.js';
 
 export class Dataset extends Storage {
@@ -80,6 +80,12 @@ export function datasetRoutes(account: Account): Routes {
       if (query.format !== 'jsonl') return { headers, json: items };
       const body = items.map((item) => `${JSON.stringify(item)}\n`).join('');
       return { headers: { ...headers, 'content-type': 'application/jsonl; charset=utf-8' }, body };
+    },
+    'PUT /datasets/:id': (request) => {
+      const dataset = open(request);
+      account.authorizeStarter(request, dataset.starter);
+      if (account.settings.refuseNames) throw forbidden();
+      return data(Object.assign(dataset, { name: request.json.name ?? undefined }));
     },
     'POST /datasets/:id/items': (request) => {
       open(request).push([request.json].flat());

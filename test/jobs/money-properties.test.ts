@@ -18,7 +18,7 @@ it('never lets caps, costs and fees pass a limit, whichever processes reserve at
   await fc.assert(
     fc.asyncProperty(fc.array(request, { maxLength: 14 }), cents(300), cents(600), async (requests, jobUsd, dayUsd) => {
       const store = openSqliteStore(temporaryFolder());
-      const processes = [0, 1, 2].map(() => createRuntime(store, new AbortController().signal));
+      const processes = [0, 1, 2].map(() => createRuntime({ store }, new AbortController().signal));
       const exposure = new Map();
       const total = (job) => [...exposure].reduce((sum, [id, usd]) => sum + (id.startsWith(job) ? usd : 0), 0);
 

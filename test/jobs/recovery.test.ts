@@ -129,7 +129,7 @@ it('is not held up by having listed a job that another process is running', asyn
   expect((await second.call(MAPS, search('vets'))).status).toBe('done');
 });
 
-it('says when rows have expired, and removes old jobs, claims and spend records', async () => {
+it('keeps rows after Apify has dropped them, and after 30 days removes jobs, purchases and claims', async () => {
   const { apify, serve } = await openAccount({ standby: true });
   const server = await serve();
   const { jobId } = await server.call(MAPS, search());
@@ -140,11 +140,11 @@ it('says when rows have expired, and removes old jobs, claims and spend records'
       .concat(
         [...apify.queues.values()].flatMap((queue) => [...queue.requests.values()].map((request) => request.uniqueKey)),
       )
-      .filter((key) => key.includes(jobId) || key.startsWith('call.'));
+      .filter((key) => key.includes(jobId) || /^(call|search|buy|open)\./.test(key));
   expect(mentions().length).toBeGreaterThan(4);
 
   apify.clock.advance({ days: 8 });
-  expect((await (await serve()).call('get_results', { jobId })).error.code).toBe('expired');
+  expect(await (await serve()).call('get_results', { jobId })).toMatchObject({ status: 'done', total: 25 });
   apify.clock.advance({ days: 23 });
   const later = await serve();
   await later.call('list_jobs');

@@ -43,11 +43,11 @@ describe.each([
   });
 });
 
-it('reuses businesses for three days, with their date, and never a job that was not whole', async () => {
+it('reuses businesses for three days, with their date, and never a job that failed', async () => {
   const { apify, serve } = await openAccount();
   const server = await serve();
-  apify.nextRun({ status: 'FAILED', perQuery: 3 });
-  expect((await server.call(MAPS, search())).status).toBe('partial');
+  apify.nextRun({ status: 'FAILED', items: [] });
+  expect((await server.call(MAPS, search())).status).toBe('failed');
   const done = await server.call(MAPS, search());
   expect(done).toMatchObject({ status: 'done', total: 25 });
 

@@ -89,7 +89,7 @@ describe('google_maps_leads', () => {
 
     const fourth = await finding([one, place(4)], { project });
     expect(fourth.status).toBe('empty');
-    expect(notesOf(fourth)).toMatch(/Other locations.*targetLeads/);
+    expect(notesOf(fourth)).toMatch(/Other locations/);
   });
 
   it("keeps a chain's branches apart, each with its own page's address or else the head office's", async () => {
@@ -214,7 +214,7 @@ describe('targetLeads', () => {
     expect(await pending).toMatchObject({ status: 'done', total: 100, funnel: { found: 340 } });
   });
 
-  it('shows the estimate as its cost while it runs, not the whole job limit', async () => {
+  it('shows what it has bought while it runs, and the most that it can cost', async () => {
     byLocation({ Austin: held(0, 1), Dallas: held(100, 1) });
     const search = { searchQueries: ['pending'], locations, targetLeads: 200, onlyWithEmail: true };
     const estimate = await call('google_maps_leads', { ...search, dryRun: true });
@@ -222,15 +222,21 @@ describe('targetLeads', () => {
     const hurried = await world.server.connect({ query: { wait: 0 } });
     const { jobId } = await hurried.call('google_maps_leads', search);
     await until(() => expect(world.apify.runs).toHaveLength(runs + 2));
-    const running = await hurried.call('get_results', { jobId });
+    const costOf = async () => (await hurried.call('get_results', { jobId })).cost;
+    await until(async () => expect((await costOf()).scraperUsd).toBeCloseTo(0.008, 3));
+    expect(await costOf()).toMatchObject({ maxUsd: estimate.cost.maxUsd, provisional: true });
     await world.server.call('cancel_job', { jobId });
-    expect([running.status, running.cost.scraperUsd]).toEqual(['running', estimate.cost.scraperUsd]);
   });
 
-  it('reaches past the places that the project holds', async () => {
+  it('pays again for the places that the project holds only when asked, at the price that it named', async () => {
     const search = { searchQueries: ['gyms'], locations: ['Waco'], project: 'gyms' };
     await leads({ ...search, maxResults: 80 });
-    expect(await leads({ ...search, targetLeads: 10 })).toMatchObject({ total: 10, funnel: { known: 80 } });
+    const runs = world.apify.runs.length;
+    const more = await leads({ ...search, targetLeads: 10 });
+    expect([more.status, world.apify.runs.length]).toEqual(['empty', runs]);
+    expect(notesOf(more)).toMatch(/fresh: true does it, for about \$0\.36/);
+    const fresh = await call('google_maps_leads', JSON.parse(more.next.replace('google_maps_leads ', '')));
+    expect(fresh).toMatchObject({ total: 10, funnel: { known: 80 } });
   });
 
   it('says when the places ran out', async () => {

@@ -14,7 +14,8 @@ it('charges nothing for a run with no rows, with only error items, or with one o
   shared.apify.nextRun({ items: [], statusMessage: 'All requests blocked' });
   const blocked = await scrape('google_maps_search', { searchQueries: ['dentists in Austin'] });
   expect(blocked).toMatchObject({ status: 'empty', cost: { feeUsd: 0 } });
-  expect(blocked.said).toContain('All requests blocked');
+  expect(blocked.actorMessages).toEqual([expect.stringContaining('All requests blocked')]);
+  expect(blocked.said).not.toContain('All requests blocked');
 
   shared.apify.nextRun({ items: shared.apify.actor('misceres/indeed-scraper').definition.errorItems });
   const errors = await scrape('indeed_jobs', { searchQueries: ['zzqx'] });

@@ -74,7 +74,7 @@ describe('google_maps_search', () => {
       ],
     });
     expect((await scrape('google_maps_search', { searchQueries: ['a'] })).items).toEqual([
-      { name: 'A', website: 'https://a.example/?x=1', phone: '+442079460000' },
+      { name: 'A', country: 'GB', website: 'https://a.example/?x=1', phone: '+442079460000' },
       { name: 'B', website: 'https://b.example', closed: 'permanently' },
       { name: 'C', website: 'https://c.example/url?q=kept', closed: 'temporarily', reviewCount: 0 },
     ]);

@@ -1,12 +1,23 @@
 import type { ApifyApi } from '../../apify/api.js';
+import { apifyClock } from '../../apify/clock.js';
 import { LeadlineError } from '../../base/errors.js';
+import { compact } from '../../base/json.js';
 import type { Reply } from '../../base/reply.js';
 import { formatUsd, sumUsd } from '../../base/usd.js';
 import type { Limits } from '../caller.js';
-import { type JobPlan, MAX_JOB_ROWS, type RunSpec } from '../kind.js';
-import type { Runtime } from '../runtime.js';
+import {
+  type Forecast,
+  type JobPlan,
+  MAX_JOB_ROWS,
+  type Market,
+  type Offer,
+  type Quote,
+  type RunSpec,
+} from '../kind.js';
+import { type JobRecord, memoKey } from '../record.js';
+import { narrowed, searchesOf } from '../runs/searches.js';
+import type { Runtime, Work } from '../runtime.js';
 import { asExpected, committedUsd } from './books.js';
-import type { Quote } from './estimate.js';
 
 export const TOKEN_HELP =
   'Get an Apify token at https://console.apify.com/settings/integrations, then set APIFY_TOKEN (in .env or the client\'s "env"), send it as "Authorization: Bearer", or add ?token= to the MCP URL.';
@@ -19,20 +30,19 @@ export interface Proposal {
   api: ApifyApi;
   limits: Limits;
   feeUsd: number;
+  fresh?: boolean;
+  maxCostUsd?: number;
 }
 
-/** With a token the optional runs start too, so they count towards the estimate and the budget. */
-function quoteExpected(runtime: Runtime, { plan, api }: Proposal): Promise<Quote[]> {
-  return quoteAll(runtime, api, api.token ? plan.runs : requiredRuns(plan));
+/** What a call would buy, given what has been bought already. */
+export interface Appraisal extends Omit<Forecast, 'runs'> {
+  quotes: Quote[];
+  estimateUsd: number;
+  maxUsd: number;
+  notes: string[];
 }
 
-function requiredRuns(plan: JobPlan): RunSpec[] {
-  return plan.runs.filter((run) => !run.optional);
-}
-
-function quoteAll({ prices }: Runtime, api: ApifyApi, runs: RunSpec[]): Promise<Quote[]> {
-  return Promise.all(runs.map((run) => prices.quote(api, run)));
-}
+const requiredRuns = (plan: JobPlan): RunSpec[] => plan.runs.filter((run) => !run.optional);
 
 export function requireWithinRowLimit(plan: JobPlan): void {
   const rows = requiredRuns(plan).reduce((sum, run) => sum + (run.units ?? 0), 0);
@@ -43,49 +53,114 @@ export function requireWithinRowLimit(plan: JobPlan): void {
   );
 }
 
-export async function requireToken(runtime: Runtime, plan: JobPlan, api: ApifyApi): Promise<void> {
+export async function tokenRefusal(
+  { prices }: Runtime,
+  plan: JobPlan,
+  api: ApifyApi,
+): Promise<LeadlineError | undefined> {
   const runs = requiredRuns(plan);
-  if (api.token || !runs.length) return;
-  const estimates = (await quoteAll(runtime, api, runs)).map((quote) => quote.estimateUsd);
+  if (api.token || !runs.length) return undefined;
+  const estimates = await Promise.all(runs.map(async (run) => (await prices.quote(api, run)).estimateUsd));
   const cost = estimates.includes(undefined)
     ? 'cost what the Actor charges, within the job limit'
     : `cost about ${formatUsd(sumUsd(estimates))}`;
-  throw new LeadlineError(
+  return new LeadlineError(
     'no_token',
     `This call runs ${runs[0]?.actor.id} on Apify and would ${cost}. ${TOKEN_HELP} ${WITHOUT_TOKEN}`,
   );
 }
 
-export async function budgetRefusal(runtime: Runtime, proposal: Proposal): Promise<LeadlineError | undefined> {
-  const { api, limits, feeUsd } = proposal;
-  return runtime.budget.refusal(api, await quoteExpected(runtime, proposal), feeUsd, limits);
-}
-
-export async function estimateReply(runtime: Runtime, proposal: Proposal): Promise<Reply> {
-  const { plan, api, limits, feeUsd } = proposal;
-  const [quotes, books] = await Promise.all([quoteExpected(runtime, proposal), runtime.ledger.view(0)]);
-  const preview = await plan.preview?.();
-  const refusal = await budgetRefusal(runtime, proposal);
+export async function appraise(runtime: Runtime, proposal: Proposal): Promise<Appraisal> {
+  const { plan, api, limits, feeUsd, fresh, maxCostUsd } = proposal;
+  const market: Market = {
+    ceilingUsd: Math.max(0, sumUsd([limits.jobUsd, -feeUsd])),
+    hasOwnLimit: maxCostUsd !== undefined,
+    quote: (spec) => runtime.prices.quote(api, spec),
+    recall: async <T>(subject: unknown) => (await runtime.store.get<{ value: T }>(memoKey(subject)))?.value,
+    async offers(spec) {
+      const searches = await searchesOf(spec);
+      if (fresh || !api.token) return searches.map(() => undefined);
+      return runtime.searches.offers({ api, actor: spec.actor, searches, at: apifyClock.now() });
+    },
+  };
+  // Prices come first, because asking for them also tells Apify's time, by which purchases serve.
+  await Promise.all(plan.runs.slice(0, 1).map(market.quote));
+  // With a token the optional runs start too, so they count towards the estimate and the budget.
+  const {
+    runs,
+    notes = [],
+    ...forecast
+  } = await (plan.forecast?.(market) ?? forecastOf(api.token ? plan.runs : requiredRuns(plan), market));
+  const quotes = await Promise.all(runs.map(market.quote));
   const estimates = quotes.map((quote) => quote.estimateUsd);
   const isKnown = !estimates.includes(undefined);
-  const ceilingUsd = Math.max(0, sumUsd([limits.jobUsd, -feeUsd]));
-  const notes = [
-    'Nothing was started or spent.',
-    ...(isKnown
-      ? []
-      : [
-          'No estimate is possible for this Actor and input. scraperUsd is the cap that the run would get: the most that it could cost.',
-        ]),
-    ...(preview?.notes ?? []),
-    ...(plan.estimateNotes ?? []),
-    ...(refusal ? [`It would be refused. ${refusal.message}`] : []),
-    ...(!api.token && requiredRuns(plan).length ? [`Running it needs a token. ${TOKEN_HELP}`] : []),
+  const capsUsd = sumUsd(quotes.map((quote) => Math.min(quote.wantedCapUsd, market.ceilingUsd)));
+  const mostUsd = plan.mayFallBack && api.token ? market.ceilingUsd : (forecast.maxUsd ?? capsUsd);
+  const priceNotes = [
+    !isKnown &&
+      'No estimate is possible for this Actor and input. scraperUsd is the cap that the run would get: the most that it could cost.',
+    quotes.some((quote) => quote.billsUsage) &&
+      "This Actor's platform usage is billed on top of its price. maxUsd allows for it, and scraperUsd does not.",
   ];
-  const scraperUsd = isKnown ? sumUsd(estimates) : ceilingUsd;
+  return {
+    ...forecast,
+    quotes,
+    estimateUsd: forecast.estimateUsd ?? (isKnown ? sumUsd(estimates) : market.ceilingUsd),
+    maxUsd: Math.min(mostUsd, market.ceilingUsd),
+    notes: [...priceNotes.filter((note) => note !== false), ...notes],
+  };
+}
+
+/** The runs for the searches that no purchase serves. One that another job is buying is bought here only if that fails. */
+export async function forecastOf(specs: RunSpec[], market: Market): Promise<Forecast> {
+  const offers = await Promise.all(specs.map(market.offers));
+  const runsFor = (isMissing: (offer: Offer | undefined) => boolean): RunSpec[] =>
+    specs.flatMap((spec, index) => {
+      const positions = offers[index]?.flatMap((offer, position) => (isMissing(offer) ? position : [])) ?? [];
+      return positions.length ? narrowed(spec, positions) : [];
+    });
+  const atWorst = await Promise.all(runsFor((offer) => !offer?.holding).map(market.quote));
+  const offered = offers.flat().filter((offer) => offer !== undefined);
+  const notes = [
+    offered.length > 0 &&
+      `Searches that are already bought, and would cost nothing: ${offered.length} of ${offers.flat().length}.`,
+    offered.some(({ holding }) => holding?.isWhole === false) &&
+      'Some were bought with fewer results than this call asks for. It would give those; fresh: true buys anew.',
+  ];
+  return {
+    runs: runsFor((offer) => !offer),
+    maxUsd: sumUsd(atWorst.map((quote) => Math.min(quote.wantedCapUsd, market.ceilingUsd))),
+    notes: notes.filter((note) => note !== false),
+  };
+}
+
+export async function freshPriceUsd(work: Work): Promise<number> {
+  const { job, plan, api } = work;
+  return (await appraise(work, { ...job, plan, api, fresh: true })).estimateUsd;
+}
+
+/** `earlier` is the job that would answer the call, which then starts nothing. */
+export async function estimateReply(runtime: Runtime, proposal: Proposal, earlier?: JobRecord): Promise<Reply> {
+  const { plan, api, limits, feeUsd } = proposal;
+  const [preview, appraisal] = await Promise.all([plan.preview?.(), earlier ? undefined : appraise(runtime, proposal)]);
+  const { quotes = [], estimateUsd = 0, maxUsd = 0, notes = [] } = appraisal ?? {};
+  const dayUsd = committedUsd(await runtime.ledger.view(0), asExpected);
+  const overBudget = appraisal && (await runtime.budget.refusal(api, quotes, feeUsd, limits));
+  const noToken = await tokenRefusal(runtime, plan, api);
+  const reuseNote = earlier?.outcome
+    ? `Job ${earlier.id} would answer this call, and nothing would be bought. Add fresh: true for the price of a new one.`
+    : `Job ${earlier?.id} is running for the same call, which would join it and buy nothing more.`;
   return {
     status: 'estimate',
     ...preview?.fields,
-    cost: { scraperUsd, feeUsd, dayUsd: committedUsd(books, asExpected), dayLimitUsd: limits.dayUsd },
-    notes,
+    cost: { scraperUsd: estimateUsd, maxUsd, feeUsd: earlier ? 0 : feeUsd, dayUsd, dayLimitUsd: limits.dayUsd },
+    ...compact({ joins: earlier?.outcome ? undefined : earlier?.id, refusal: (noToken ?? overBudget)?.info }),
+    notes: [
+      'Nothing was started or spent.',
+      ...(preview?.notes ?? []),
+      ...(earlier ? [reuseNote] : [...notes, ...(plan.estimateNotes ?? [])]),
+      ...(overBudget ? [`It would be refused. ${overBudget.message}`] : []),
+      ...(noToken ? [`Running it needs a token. ${TOKEN_HELP} ${WITHOUT_TOKEN}`] : []),
+    ],
   };
 }

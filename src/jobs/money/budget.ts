@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { ApifyApi } from '../../apify/api.js';
+import { apifyClock } from '../../apify/clock.js';
 import { LeadlineError } from '../../base/errors.js';
 import { formatUsd, roundUsd, sumUsd } from '../../base/usd.js';
 import { within } from '../../base/waiting.js';
 import type { Limits } from '../caller.js';
+import type { Quote } from '../kind.js';
 import type { JobRecord } from '../record.js';
 import { asExpected, atCap, type Books, committedUsd, DAY_MS, type Hold, type Posting } from './books.js';
-import type { Quote } from './estimate.js';
 import type { Ledger } from './ledger.js';
 import { feeKey, type Settler } from './settling.js';
 
@@ -104,7 +105,7 @@ export class Budget {
       const hold = held ?? feeHold(job);
       const postings: Posting[] = held ? [] : [{ kind: 'hold', hold }];
       if (isSpent) {
-        postings.push({ kind: 'settle', id: hold.id, nonce: hold.nonce, usd: hold.capUsd, spentAt: Date.now() });
+        postings.push({ kind: 'settle', id: hold.id, nonce: hold.nonce, usd: hold.capUsd, spentAt: apifyClock.now() });
         postings.push({ kind: 'close', jobId: job.id });
       }
       return { postings, result: hold };
@@ -125,7 +126,7 @@ export class Budget {
 }
 
 function feeHold({ id, feeUsd }: JobRecord): Hold {
-  const at = Date.now();
+  const at = apifyClock.now();
   return {
     id: feeKey(id),
     nonce: randomUUID(),
@@ -152,7 +153,7 @@ function judge(
   { id, quote, timeoutSecs }: RunRequest,
   stuck: Set<string> | undefined,
 ): { postings?: Posting[]; result: Hold | LeadlineError | 'wait' } {
-  const at = Date.now();
+  const at = apifyClock.now();
   const until = at + START_ALLOWANCE_MS + timeoutSecs * 1000 + DAY_MS;
   const held = books.holds[id];
   if (held) return { postings: [{ kind: 'hold', hold: { ...held, until } }], result: held };
@@ -163,7 +164,7 @@ function judge(
     stuck?.has(hold.id) || hold.id === feeKey(hold.jobId) ? hold.capUsd : 0,
   );
   const bestRoomUsd = roundUsd(roomIn(job.limits, usedForGood) - feeUsd);
-  const waitsForUsd = quote.estimateUsd === undefined ? Math.min(WORTHWHILE_CAP_USD, bestRoomUsd) : 0;
+  const waitsForUsd = Math.min(quote.estimateUsd ?? WORTHWHILE_CAP_USD, bestRoomUsd);
   if (roomUsd < Math.max(quote.leastCapUsd, waitsForUsd)) {
     const isHopeless = stuck && bestRoomUsd < quote.leastCapUsd;
     return { result: isHopeless ? overBudget([quote], feeUsd, job.limits, usedForGood) : 'wait' };

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { apifyClock } from '../../apify/clock.js';
 import { Sequence } from '../../store/sequence.js';
 import type { Store } from '../../store/store.js';
 import type { Background } from '../background.js';
@@ -35,7 +36,7 @@ export class Ledger {
   /** The books as this process knows them, read again if that is more than `maxAgeMs` old. For showing, not deciding. */
   async view(maxAgeMs = SHOWN_FOR_MS): Promise<Books> {
     const books = this.sequence.recent(maxAgeMs) ?? (await this.sequence.read());
-    return BOOK_RULES.apply(books, { at: Date.now(), postings: this.unwritten });
+    return BOOK_RULES.apply(books, { at: apifyClock.now(), postings: this.unwritten });
   }
 
   /** Decides on the latest books and writes the postings, as one step. `decide` may run more than once. */
@@ -53,7 +54,7 @@ export class Ledger {
     if (posting.kind === 'settle') this.events.emit('freed');
   }
 
-  settle({ id, nonce }: HoldRef, usd: number, spentAt = Date.now()): void {
+  settle({ id, nonce }: HoldRef, usd: number, spentAt = apifyClock.now()): void {
     this.postLater({ kind: 'settle', id, nonce, usd, spentAt });
   }
 
@@ -78,7 +79,8 @@ export class Ledger {
     let results: unknown[] = [];
     try {
       await this.sequence.append((stored) => {
-        const entry = { at: Date.now(), postings: [...behind] };
+        // An entry's time drops older spend for good, so this machine's word for it is not enough.
+        const entry = { at: apifyClock.isKnown ? apifyClock.now() : 0, postings: [...behind] };
         const books = BOOK_RULES.apply(stored, entry);
         results = batch.map(({ decide }) => {
           const { postings = [], result } = decide(books);

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { type ApifyApi, ApifyError } from '../../apify/api.js';
+import { apifyClock } from '../../apify/clock.js';
 import { type ApifyRun, endedAt, getRun } from '../../apify/runs.js';
 import type { Store } from '../../store/store.js';
 import type { Background } from '../background.js';
@@ -42,7 +43,7 @@ export class Settler {
       const final = await getRun(api, id).finally(() => this.tended.delete(hold.id));
       if (final) this.ledger.settle(hold, final.usageTotalUsd ?? provisionalUsd, endedAt(final));
     };
-    setTimeout(() => this.background.run("a run's settlement", settle()), settlesAt - Date.now()).unref();
+    setTimeout(() => this.background.run("a run's settlement", settle()), settlesAt - apifyClock.now()).unref();
   }
 
   /** Gives back what is reserved for a fee that will not be charged. */
@@ -73,14 +74,14 @@ export class Settler {
 
   private async reviewFee(hold: Hold): Promise<boolean> {
     const outcome =
-      Date.now() - hold.at > ABANDONED_AFTER_MS ? (await this.records.find(hold.jobId))?.outcome : undefined;
+      apifyClock.now() - hold.at > ABANDONED_AFTER_MS ? (await this.records.find(hold.jobId))?.outcome : undefined;
     if (outcome && !outcome.hasData) this.ledger.settle(hold, 0);
     return true;
   }
 
   private async reviewStart(api: ApifyApi, hold: Hold): Promise<boolean> {
     const report = await this.store.get<StartReport>(hold.id);
-    if (!report) return Date.now() - hold.at > ABANDONED_AFTER_MS && this.voidStart(hold);
+    if (!report) return apifyClock.now() - hold.at > ABANDONED_AFTER_MS && this.voidStart(hold);
     if (report.kind !== 'started' || report.holdNonce !== hold.nonce) {
       this.ledger.settle(hold, 0);
       return false;

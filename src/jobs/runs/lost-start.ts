@@ -15,8 +15,8 @@ export function startDeadline(intent: StartIntent): number {
   return intent.sendBy + START_TIMEOUT_MS;
 }
 
-export function startedBy(runId: string, { holdNonce, capUsd, at }: StartIntent): Started {
-  return { kind: 'started', runId, holdNonce, capUsd, at };
+export function startedBy(run: ApifyRun, { holdNonce, capUsd, at }: StartIntent): Started {
+  return { kind: 'started', runId: run.id, datasetId: run.defaultDatasetId, holdNonce, capUsd, at };
 }
 
 /** The sender's own report if there is one by now, else the one run that clearly matches. */
@@ -33,7 +33,7 @@ export async function lookForStart(
     if (error instanceof ApifyError && (error.status === 403 || error.status === 404)) return [];
     throw error;
   });
-  return match && !others.length ? startedBy(match.id, lost.intent) : undefined;
+  return match && !others.length ? startedBy(match, lost.intent) : undefined;
 }
 
 async function matchingRuns(api: ApifyApi, { actor, input, intent }: LostStart): Promise<ApifyRun[]> {

@@ -1,15 +1,17 @@
 import type { ApifyApi } from '../../apify/api.js';
-import { readItems } from '../../apify/datasets.js';
+import { apifyClock } from '../../apify/clock.js';
+import { isOutOfReach } from '../../apify/datasets.js';
 import { endedAt, getRun, hasEnded, SETTLING_MS } from '../../apify/runs.js';
 import type { JobRecord, Outcome, RunOutcome } from '../record.js';
 import type { Runtime } from '../runtime.js';
 import { lookForStart } from './lost-start.js';
 import type { LostStart } from './start-records.js';
 
-const FOUND_LATE = 'A run whose start got no answer has since been found. get_results with raw: true gives its rows.';
+const FOUND_LATE =
+  'A run whose start got no answer has since been found. The same call again uses its rows without paying again.';
 
 function isDue({ settlesAt }: RunOutcome): boolean {
-  return settlesAt !== undefined && settlesAt <= Date.now();
+  return settlesAt !== undefined && settlesAt <= apifyClock.now();
 }
 
 /** Brings a finished job up to date: settled costs, and runs or rows that Apify showed only later. */
@@ -25,7 +27,7 @@ export async function revise(
     outcome.runs.map((run) => (run.lost ? found(runtime, api, run, run.lost) : settled(api, run))),
   );
   const wasFound = runs.some((run, index) => outcome.runs[index]?.lost && !run.lost);
-  if (outcome.replayable && (wasFound || (await hasLateRows(api, outcome)))) return redo();
+  if (outcome.replayable && (wasFound || (await hasLateRows(runtime, api, job.id, outcome)))) return redo();
   if (runs.every((run, index) => run === outcome.runs[index])) return job;
   const revised = {
     ...job,
@@ -35,17 +37,19 @@ export async function revise(
   return revised;
 }
 
-async function hasLateRows(api: ApifyApi, { runs }: Outcome): Promise<boolean> {
+async function hasLateRows({ items }: Runtime, api: ApifyApi, buyer: string, { runs }: Outcome): Promise<boolean> {
   const later = runs.filter(isDue).map(async ({ datasetId, itemCount: offset }) => {
     if (!datasetId || offset === undefined) return false;
-    return (await readItems(api, datasetId, { offset, limit: 1 })).items.length > 0;
+    return items.copyLateItems(api, { datasetId, buyer }, offset);
   });
   return (await Promise.all(later)).includes(true);
 }
 
 async function settled(api: ApifyApi, run: RunOutcome): Promise<RunOutcome> {
   if (!run.runId || !isDue(run)) return run;
-  const final = await getRun(api, run.runId);
+  const final = await getRun(api, run.runId).catch((error) => {
+    if (!isOutOfReach(error)) throw error;
+  });
   return { ...run, costUsd: final?.usageTotalUsd ?? run.costUsd, settlesAt: undefined };
 }
 

@@ -2,8 +2,7 @@ import { priceOf } from '../../apify/pricing.js';
 import type { ApifyRun } from '../../apify/runs.js';
 import { redact } from '../../base/redact.js';
 import { formatUsd, roundUsd } from '../../base/usd.js';
-import type { FinishedRun, RunSpec } from '../kind.js';
-import type { Quote } from '../money/estimate.js';
+import type { FinishedRun, Quote, RunSpec } from '../kind.js';
 
 const CAP_MESSAGE = /max\w* (total )?(charge|cost)|(spending|charge|cost) limit/i;
 
@@ -19,19 +18,20 @@ export interface RunFacts {
   billedItems?: number;
 }
 
+type RunEnding = Pick<FinishedRun, 'ending' | 'error' | 'statusMessage' | 'costUsd'>;
+
 /** How a run ended and what it cost. The cost lags, so until it has settled it is at least what its items imply. */
-export function judgeRun(facts: RunFacts, token: string | undefined): Omit<FinishedRun, 'key' | 'datasetId'> {
+export function judgeRun(facts: RunFacts, token: string | undefined): RunEnding {
   const { spec, quote, run, capUsd, isSettled, abortedBy, itemCount, billedItems = 0 } = facts;
-  const liveUnitUsd = priceOf(run.pricingInfo, spec.actor.unitUsd).unitUsd;
-  const unitUsd = liveUnitUsd === undefined ? (quote.unitUsd ?? 0) : liveUnitUsd + (spec.extraUnitUsd ?? 0);
+  const unitUsd = priceOf(run.pricingInfo, spec.actor.unitUsd, quote.tier).unitUsd ?? quote.unitUsd ?? 0;
   const impliedUsd = Math.min(capUsd, billedItems ? quote.startUsd + billedItems * unitUsd : 0);
   const reportedUsd = run.usageTotalUsd ?? undefined;
   const costUsd = roundUsd(
     isSettled && reportedUsd !== undefined ? reportedUsd : Math.max(reportedUsd ?? 0, impliedUsd),
   );
   const statusMessage = run.statusMessage ? redact(run.statusMessage, token).slice(0, 300) : undefined;
-  const said = statusMessage ? ` The Actor said: ${JSON.stringify(statusMessage)}.` : '';
-  const ended = (ending: FinishedRun['ending'], code?: string, message?: string): Omit<FinishedRun, 'key'> => ({
+  const said = statusMessage ? ' What the Actor said is in actorMessages.' : '';
+  const ended = (ending: FinishedRun['ending'], code?: string, message?: string): RunEnding => ({
     ending,
     error: code && message ? { code, message } : undefined,
     statusMessage,

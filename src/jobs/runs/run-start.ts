@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import pRetry from 'p-retry';
 import { ApifyError } from '../../apify/api.js';
+import { apifyClock } from '../../apify/clock.js';
 import { startRun } from '../../apify/runs.js';
 import { LeadlineError, OutageError } from '../../base/errors.js';
 import { pause } from '../../base/waiting.js';
@@ -53,7 +54,7 @@ async function propose(
     const hold = await work.budget.reserve(api, job, { id: key, quote, timeoutSecs }, cancel.signal);
     if (!hold || cancel.signal.aborted) return { proposal: { kind: 'cancelled' }, hold };
     work.settler.tended.add(key);
-    const at = Date.now();
+    const at = apifyClock.now();
     const sendBy = at + SEND_WITHIN_MS * Math.min(attempt, 12);
     const { nonce: holdNonce, capUsd } = hold;
     return { proposal: { kind: 'start', nonce: randomUUID(), holdNonce, capUsd, timeoutSecs, at, sendBy }, hold };
@@ -79,16 +80,16 @@ async function decide(work: Work, key: string, spec: RunSpec, proposal: StartDec
 }
 
 async function send(work: Work, key: string, spec: RunSpec, intent: StartIntent): Promise<StartResult> {
-  if (Date.now() > intent.sendBy) return { kind: 'retry' };
+  if (apifyClock.now() > intent.sendBy) return { kind: 'retry' };
   const start = { actor: spec.actor.id, input: spec.input, timeoutSecs: intent.timeoutSecs, capUsd: intent.capUsd };
   try {
     const run = await pRetry(() => startRun(work.api, start), {
       minTimeout: 200,
       randomize: true,
-      maxRetryTime: Math.max(0, intent.sendBy - Date.now()),
+      maxRetryTime: Math.max(0, intent.sendBy - apifyClock.now()),
       shouldRetry: ({ error }) => error instanceof ApifyError && error.isTransient && !error.mayHaveActed,
     });
-    return startedBy(run.id, intent);
+    return startedBy(run, intent);
   } catch (error) {
     if (!(error instanceof ApifyError) || error.mayHaveActed) return recover(work, key, spec, intent);
     if (ACCOUNT_IS_FULL.has(error.code) && work.slots.learnCeiling()) return { kind: 'retry' };
@@ -103,7 +104,7 @@ async function send(work: Work, key: string, spec: RunSpec, intent: StartIntent)
 /** The start was sent, or may have been, by a process that may since have died. */
 async function recover({ store, api }: Work, key: string, spec: RunSpec, intent: StartIntent): Promise<StartResult> {
   for (let delayMs = 250; ; delayMs = Math.min(delayMs * 2, 2000)) {
-    const isLastLook = Date.now() >= startDeadline(intent);
+    const isLastLook = apifyClock.now() >= startDeadline(intent);
     const report = await lookForStart(store, api, key, { actor: spec.actor.id, input: spec.input, intent });
     if (report) return report;
     if (isLastLook) return { kind: 'unknown', intent };

@@ -22,6 +22,8 @@ export interface StartIntent {
 export interface Started {
   kind: 'started';
   runId: string;
+  /** Absent in format 1. */
+  datasetId?: string;
   holdNonce: string;
   capUsd: number;
   at: number;

@@ -6,12 +6,12 @@ const AMOUNT = /^(-?\d[\d,]*(?:\.\d+)?)\s*([km])?[%+]?$/i;
 const MULTIPLIERS: Record<string, number> = { k: 1e3, m: 1e6 };
 
 /** One field of our rows, and the dotted paths in the Actor's item that it comes from. */
-export interface Column {
+export interface ItemField {
   paths: string[];
   read(item: JsonObject): unknown;
 }
 
-export type Columns = Record<string, Column>;
+export type Columns = Record<string, ItemField>;
 
 export function valueAt(item: unknown, steps: string[]): unknown {
   let value = item;
@@ -20,13 +20,13 @@ export function valueAt(item: unknown, steps: string[]): unknown {
 }
 
 /** A column computed from the values at all of `paths`, in their order. */
-export function derived(paths: string[], combine: (...values: unknown[]) => unknown): Column {
+export function derived(paths: string[], combine: (...values: unknown[]) => unknown): ItemField {
   const routes = paths.map((path) => path.split('.'));
   return { paths, read: (item) => combine(...routes.map((steps) => valueAt(item, steps))) };
 }
 
 /** Makes columns that take the first of their paths whose value `convert` can read. */
-export function columnType(convert: (value: unknown) => unknown): (...paths: string[]) => Column {
+export function columnType(convert: (value: unknown) => unknown): (...paths: string[]) => ItemField {
   return (...paths) => derived(paths, (...values) => values.map(convert).find((value) => value !== undefined));
 }
 

@@ -1,22 +1,13 @@
 import { isObject, type JsonObject } from '../../base/json.js';
 import type { Row } from '../../base/reply.js';
-import type { Actor, DatasetReader, RunSpec } from '../kind.js';
-import { type Column, type Columns, fieldsOf, toRow } from './columns.js';
+import type { Actor, DatasetReader, Query, RunSpec } from '../kind.js';
+import { isErased } from '../row-parts.js';
+import { type Columns, fieldsOf, toRow } from './columns.js';
 import { ERROR_FIELDS, errorOf } from './error-items.js';
 
 const WARM_UP_SECS = 300;
 const LONGEST_RUN_SECS = 4 * 3600;
 const NAMED_IN_A_NOTE = 8;
-
-/** One thing that the caller asked for: a search, a place, a profile. */
-export interface Query {
-  /** In the caller's words. */
-  label: string;
-  /** How the Actor's items name it. The label, if absent. */
-  key?: string;
-  /** The items asked for. */
-  limit: number;
-}
 
 export interface ScraperActor extends Actor {
   /** A generous time for one billed unit, from which the run's timeout follows. */
@@ -31,14 +22,15 @@ export interface ActorRun extends RunSpec {
 export interface Scrape {
   runs: ActorRun[];
   columns: Columns | (() => Promise<Columns>);
-  /** Reads the key, or the possible keys, of the query that an item answers. Not needed for one query per run. */
-  queryKey?: Column;
   /** The field whose list holds the rows, where one item has several. */
   unwind?: string;
-  /** Whether an item counts towards its query's limit. All do, if absent. */
-  counts?(item: JsonObject, rowCount: number): boolean;
   /** For an argument that the Actor cannot apply itself. */
-  filter?: { argument: string; keeps(row: Row, startedAt: number): boolean };
+  filter?: {
+    argument: string;
+    keeps(row: Row, startedAt: number): boolean;
+    /** Whether the Actor gives the rows that pass first, so that one that fails shows that there are no more. */
+    comeFirst?: boolean;
+  };
   /** Said with the estimate and with the result. */
   notes?: string[];
   /** What else than a lack of results can make a query come back short or empty. */
@@ -58,21 +50,32 @@ export function queriesOf(labels: string[], limit: number): Query[] {
   return labels.map((label) => ({ label, limit }));
 }
 
-/** One run for all of `queries`, or none when there are none. `units` is the items asked for, unless given. */
-export function runFor(actor: ScraperActor, queries: Query[], input: JsonObject, units?: number): ActorRun[] {
+/**
+ * One run for all of `queries`, or none when there are none. Queries that are already bought are left out of the run,
+ * so `inputFor` makes the input for any of them, given their keys and their limit.
+ */
+export function runFor(
+  { unitSecs, ...actor }: ScraperActor,
+  queries: Query[],
+  inputFor: (keys: string[], limit: number, queries: Query[]) => JsonObject,
+  unitsPerItem = 1,
+): ActorRun[] {
   if (!queries.length) return [];
-  const billed = units ?? queries.reduce((sum, query) => sum + query.limit, 0);
-  const { unitSecs, ...priced } = actor;
-  return [
-    {
-      actor: priced,
-      input,
-      units: billed,
-      timeoutSecs: Math.min(WARM_UP_SECS + Math.ceil(billed * unitSecs), LONGEST_RUN_SECS),
-      label: listed(queries.map((query) => quoted(query.label))),
-      queries,
-    },
-  ];
+  const narrow = (some: Query[]): Pick<ActorRun, 'input' | 'units' | 'timeoutSecs' | 'queries'> => {
+    const units = some.reduce((sum, query) => sum + query.limit, 0) * unitsPerItem;
+    const keys = some.map(({ key, label }) => key ?? label);
+    return {
+      input: inputFor(
+        keys,
+        some.reduce((most, query) => Math.max(most, query.limit), 0),
+        some,
+      ),
+      units,
+      timeoutSecs: Math.min(WARM_UP_SECS + Math.ceil(units * unitSecs), LONGEST_RUN_SECS),
+      queries: some,
+    };
+  };
+  return [{ actor, label: listed(queries.map((query) => quoted(query.label))), narrow, ...narrow(queries) }];
 }
 
 export async function columnsOf({ columns }: Pick<Scrape, 'columns'>): Promise<Columns> {
@@ -81,14 +84,15 @@ export async function columnsOf({ columns }: Pick<Scrape, 'columns'>): Promise<C
 
 /** The objects that the columns read: the item itself, or each entry of its `unwind` list with the item as `parent`. */
 export function recordsOf({ unwind }: Pick<Scrape, 'unwind'>, item: JsonObject): JsonObject[] {
-  if (errorOf(item)) return [];
+  if (errorOf(item) || isErased(item)) return [];
   if (!unwind) return [item];
   const entries = [item[unwind]].flat().filter(isObject);
   return entries.map((entry) => ({ ...entry, parent: item }));
 }
 
-export async function readerOf(scrape: Omit<Scrape, 'runs'>, startedAt: number): Promise<DatasetReader> {
-  const { queryKey, unwind, filter } = scrape;
+export async function readerOf(scrape: Scrape, startedAt: number): Promise<DatasetReader> {
+  const { unwind, filter, runs } = scrape;
+  const queryKey = runs[0]?.actor.queryKey;
   const columns = await columnsOf(scrape);
   const read = { ...(!unwind && columns), ...(queryKey && { queryKey }) };
   return {

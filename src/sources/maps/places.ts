@@ -1,6 +1,8 @@
+import { LRUCache } from 'lru-cache';
 import { splitLocation } from '../../geography/split-location.js';
+import { type Query, REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
 import { asText, type Columns, derived, loadPhoneReader, number, text } from '../../jobs/scrapes/columns.js';
-import { type ActorRun, type Query, runFor, type Scrape, type ScraperActor } from '../../jobs/scrapes/scrape.js';
+import { type ActorRun, runFor, type Scrape, type ScraperActor } from '../../jobs/scrapes/scrape.js';
 
 export const PLACES_ACTOR: ScraperActor = {
   id: 'compass/crawler-google-places',
@@ -8,6 +10,8 @@ export const PLACES_ACTOR: ScraperActor = {
   startUsd: 0.00005,
   minCapUsd: 0.5,
   unitSecs: 4,
+  servesMs: REUSE_BUSINESSES_MS,
+  queryKey: text('searchString'),
 };
 
 /** What one search gives at most when its location is only part of its text. */
@@ -21,35 +25,46 @@ export interface PlaceSearch {
   limit: number;
   language: string;
   location?: string;
-  onlyWithWebsite?: boolean;
-  onlyWithoutWebsite?: boolean;
 }
 
-/** One run, unless the limit is out of reach without a location: then one for each location that the queries name. */
-function placeRuns(asked: PlaceSearch): ActorRun[] {
-  const { queries, limit, language, location } = asked;
-  const website = (asked.onlyWithWebsite && 'withWebsite') || (asked.onlyWithoutWebsite && 'withoutWebsite');
+const areaNames = new LRUCache<string, string>({ max: 500 });
+
+/** The same for "Dentists in Austin, TX" and for "dentist" with the location "austin texas". */
+export async function searchIdentity(query: string, area?: string): Promise<string[]> {
+  const { term, location } = (area ? undefined : splitLocation(query)) ?? { term: query, location: area };
+  const kind = term.toLowerCase().replace(/(?<=\p{L}{2}[^s])s$/u, '');
+  if (!location) return [kind];
+  if (!areaNames.has(location)) {
+    const { findArea } = await import('../../geography/locations.js');
+    areaNames.set(location, findArea(location)?.label ?? location.toLowerCase().replace(/[\s,.]+/g, ' '));
+  }
+  return [kind, areaNames.get(location) ?? location];
+}
+
+/**
+ * One run, unless the limit is out of reach without a location: then one for each location that the queries name.
+ * The Actor's own filters are never used, so that one purchase serves every filter.
+ */
+function placeRuns({ queries, limit, language, location }: PlaceSearch): ActorRun[] {
   const needsLocation = !location && limit > PLACES_WITHOUT_LOCATION;
   const groups = new Map<string | undefined, Query[]>();
   for (const label of queries) {
     const search = (needsLocation && splitLocation(label)) || { term: label, location };
     const group = groups.get(search.location) ?? [];
-    group.push({ label, key: search.term, limit });
+    const identity = async (): Promise<unknown> => [language, await searchIdentity(label, location)];
+    group.push({ label, key: search.term, limit, identity });
     groups.set(search.location, group);
   }
-  return [...groups]
-    .flatMap(([locationQuery, group]) =>
-      runFor(PLACES_ACTOR, group, {
-        searchStringsArray: group.map((query) => query.key),
-        ...(locationQuery && { locationQuery }),
-        maxCrawledPlacesPerSearch: limit,
-        language,
-        ...(website && { website }),
-        // Named-person leads cost $0.10 each.
-        maximumLeadsEnrichmentRecords: 0,
-      }),
-    )
-    .map((run) => (website ? { ...run, extraUnitUsd: 0.001 } : run));
+  return [...groups].flatMap(([locationQuery, group]) =>
+    runFor(PLACES_ACTOR, group, (searchStringsArray, maxCrawledPlacesPerSearch) => ({
+      searchStringsArray,
+      ...(locationQuery && { locationQuery }),
+      maxCrawledPlacesPerSearch,
+      language,
+      // Named-person leads cost $0.10 each.
+      maximumLeadsEnrichmentRecords: 0,
+    })),
+  );
 }
 
 /** The business's own address, where Maps gives Google's redirect to it. */
@@ -96,7 +111,6 @@ export function placeScrape(search: PlaceSearch): Scrape {
   return {
     runs,
     columns: placeColumns,
-    queryKey: text('searchString'),
     notes: capped
       ? [
           `Google Maps gives at most ${PLACES_WITHOUT_LOCATION} places for a query with no separate location. For more, set location or write the query as "dentists in Austin, TX".`,

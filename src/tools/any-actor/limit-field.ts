@@ -17,7 +17,7 @@ export function limitFieldAmong(names: string[]): string | undefined {
 }
 
 /** The most rows that the input asks for, as far as its field names tell. */
-export function rowsAskedBy(input: JsonObject): { field: string; rows: number } | undefined {
+export function rowsAskedBy(input: JsonObject): { field: string; rows: number; isRowLimit: boolean } | undefined {
   const field = limitFieldAmong(Object.keys(input).filter((name) => Number.isInteger(input[name])));
   const limit = field ? Number(input[field]) : 0;
   // Many Actors read 0 or -1 as no limit.
@@ -25,5 +25,6 @@ export function rowsAskedBy(input: JsonObject): { field: string; rows: number } 
   const queries = Object.entries(input)
     .filter(([name]) => QUERY_LIST.test(name))
     .flatMap(([, value]) => (typeof value === 'string' ? value.trim().split('\n') : value));
-  return { field, rows: limit * (WHOLE_RUN.test(field) ? 1 : Math.max(1, queries.length)) };
+  const rows = limit * (WHOLE_RUN.test(field) ? 1 : Math.max(1, queries.length));
+  return { field, rows, isRowLimit: rows === limit && !/pages|requests|PerPage/i.test(field) };
 }

@@ -44,7 +44,11 @@ function priceText(info: PricingInfo | undefined): string {
     return `${info.pricePerUnitUsd ? `${formatUsd(info.pricePerUnitUsd)} a month` : 'a monthly rent'} plus platform usage`;
   }
   const { unitUsd, startUsd } = priceOf(info);
-  const parts = [unitUsd && `${formatUsd(unitUsd * 1000)} per 1,000`, startUsd && `${formatUsd(startUsd)} per start`];
+  const parts = [
+    unitUsd && `${formatUsd(unitUsd * 1000)} per 1,000`,
+    startUsd && `${formatUsd(startUsd)} per GB at each start`,
+  ];
+  if (info?.isPPEPlatformUsagePaidByUser) parts.push('platform usage');
   const isUsageOnly = !info?.pricingModel || info.pricingModel === 'FREE';
   return parts.filter(Boolean).join(' plus ') || (isUsageOnly ? 'platform usage only' : 'not published');
 }

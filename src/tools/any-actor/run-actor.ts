@@ -50,6 +50,10 @@ export const runActor = defineJobTool({
       capMargin: CAP_MARGIN,
       timeoutSecs,
       label: actor,
+      // Only a limit on the rows of the whole run says which of an unknown Actor's items a smaller one would give.
+      queries: asked?.isRowLimit
+        ? [{ label: actor, limit: asked.rows, identity: () => ({ ...input, [asked.field]: 0 }) }]
+        : undefined,
     };
     return {
       runs: [spec],

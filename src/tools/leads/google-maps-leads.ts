@@ -13,6 +13,7 @@ export const googleMapsLeads = defineJobTool({
   rowKind: 'lead',
   description:
     'Local businesses with emails and socials: searches Maps, merges duplicates, reads their sites. With project, only businesses it never held, which it adds. About $4 per 1,000.',
+  example: { searchQueries: ['dentists'], locations: ['Austin, TX'], targetLeads: 50, onlyWithEmail: true },
   input: z
     .object({
       searchQueries: phrases.describe('Such as "dentists"'),
@@ -38,6 +39,7 @@ export const googleMapsLeads = defineJobTool({
     return {
       runs,
       estimateNotes: notes,
+      forecast: async (market) => (await import('../../sources/maps/forecast.js')).mapsForecast(args, market),
       reuseMs: REUSE_BUSINESSES_MS,
       ...leadPlan(args, services, async (context) =>
         (await import('../../sources/maps/source.js')).mapsSource(args, context),

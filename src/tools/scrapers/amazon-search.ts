@@ -4,7 +4,7 @@ import { runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { atLeastOneOf, limit, linkOn, listOf, marketplace, phrases, readAs } from './kit/inputs.js';
 
-const ACTOR = { id: 'junglee/amazon-crawler', unitUsd: 0.005, unitSecs: 10 };
+const ACTOR = { id: 'junglee/amazon-crawler', unitUsd: 0.005, unitSecs: 10, queryKey: text('input') };
 const ENDINGS = 'com co.uk de fr it es ca com.au co.jp in com.mx com.br nl se pl com.be ie com.tr ae sa eg sg co.za';
 const AMAZON_HOST = /(^|\.)amazon\.(com?\.)?[a-z]{2,3}$/;
 const SHORT_LINK_HOST = /^(a\.co|amzn\.(to|eu|asia))$/;
@@ -39,6 +39,7 @@ export const amazonSearch = defineActorTool({
   title: 'Search Amazon',
   rowKind: 'product',
   description: 'Amazon products by keyword, link or ASIN: price, rating, stock, seller. About $5 per 1,000.',
+  example: { searchQueries: ['coffee mug'], maxResultsPerQuery: 1 },
   input: z
     .object({
       searchQueries: phrases.optional(),
@@ -59,17 +60,16 @@ export const amazonSearch = defineActorTool({
     const products = new Map(productUrls.map((label) => [label.includes('/') ? label : `${site}/dp/${label}`, label]));
     const queries = [...searches, ...[...products].map(([key, label]) => ({ label, key, limit: 1 }))];
     return {
-      runs: runFor(ACTOR, queries, {
-        categoryOrProductUrls: queries.map(({ key }) => ({ url: key })),
-        maxItemsPerStartUrl: searches.length ? maxResultsPerQuery : 1,
-        maxSearchPagesPerStartUrl: Math.ceil(maxResultsPerQuery / FEWEST_ON_A_PAGE) + 1,
+      runs: runFor(ACTOR, queries, (urls, most) => ({
+        categoryOrProductUrls: urls.map((url) => ({ url })),
+        maxItemsPerStartUrl: most,
+        maxSearchPagesPerStartUrl: Math.ceil(most / FEWEST_ON_A_PAGE) + 1,
         scrapeProductDetails: true,
         maxOffers: 0,
         scrapeSellers: false,
         maxProductVariantsAsSeparateResults: 0,
-      }),
+      })),
       columns,
-      queryKey: text('input'),
     };
   },
 });

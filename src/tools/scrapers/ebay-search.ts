@@ -1,11 +1,18 @@
 import { z } from 'zod';
+import type { JsonObject } from '../../base/json.js';
 import { day, flag, number, text } from '../../jobs/scrapes/columns.js';
 import { queriesOf, runFor, type Scrape } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { limit, marketplace, phrases } from './kit/inputs.js';
 
 const ACTIVE_ACTOR = { id: 'automation-lab/ebay-scraper', unitUsd: 0.003, startUsd: 0.001, unitSecs: 3 };
-const SOLD_ACTOR = { id: 'caffein.dev/ebay-sold-listings', unitUsd: 0.004, startUsd: 0.0001, unitSecs: 3 };
+const SOLD_ACTOR = {
+  id: 'caffein.dev/ebay-sold-listings',
+  unitUsd: 0.004,
+  startUsd: 0.0001,
+  unitSecs: 3,
+  queryKey: text('keyword'),
+};
 const KEYWORDS_PER_RUN = 6;
 const LISTINGS_ON_A_PAGE = 60;
 
@@ -42,29 +49,29 @@ const SOLD_COLUMNS = {
 };
 
 function activeListings(searches: string[], site: string, most: number): Scrape {
-  const input = {
+  const inputFor = (searchQueries: string[], limit: number): JsonObject => ({
+    searchQueries,
     marketplace: site === 'ebay.com' ? 'US' : site.slice(-2).toUpperCase(),
-    maxProductsPerSearch: most,
-    maxSearchPages: Math.ceil(most / LISTINGS_ON_A_PAGE) + 1,
-  };
+    maxProductsPerSearch: limit,
+    maxSearchPages: Math.ceil(limit / LISTINGS_ON_A_PAGE) + 1,
+  });
   return {
     // Its items do not name their search, so only a run for each tells which found nothing.
-    runs: searches.flatMap((search) =>
-      runFor(ACTIVE_ACTOR, queriesOf([search], most), { searchQueries: [search], ...input }),
-    ),
+    runs: searches.flatMap((search) => runFor(ACTIVE_ACTOR, queriesOf([search], most), inputFor)),
     columns: ACTIVE_COLUMNS,
   };
 }
 
-function soldListings(searches: string[], ebaySite: string, count: number): Scrape {
+function soldListings(searches: string[], ebaySite: string, most: number): Scrape {
   const batches = Array.from({ length: Math.ceil(searches.length / KEYWORDS_PER_RUN) }, (_, index) =>
     searches.slice(index * KEYWORDS_PER_RUN, (index + 1) * KEYWORDS_PER_RUN),
   );
-  const input = { count, ebaySite, daysToScrape: 90, includeCompletedListings: true };
+  const input = { ebaySite, daysToScrape: 90, includeCompletedListings: true };
   return {
-    runs: batches.flatMap((keywords) => runFor(SOLD_ACTOR, queriesOf(keywords, count), { keywords, ...input })),
+    runs: batches.flatMap((batch) =>
+      runFor(SOLD_ACTOR, queriesOf(batch, most), (keywords, count) => ({ keywords, count, ...input })),
+    ),
     columns: SOLD_COLUMNS,
-    queryKey: text('keyword'),
     notes: ['Sales of the last 90 days. Where bestOfferAccepted is set, price is what was asked, not what was paid.'],
   };
 }
@@ -74,6 +81,8 @@ export const ebaySearch = defineActorTool({
   title: 'Search eBay',
   rowKind: 'product',
   description: 'eBay listings by keyword, or with soldOnly what they sold for. About $3 to $4 per 1,000.',
+  example: { searchQueries: ['coffee mug'], maxResultsPerQuery: 1 },
+  mayLack: ['bids', 'currency', 'shipping'],
   input: z.object({
     searchQueries: phrases,
     marketplace: marketplace('ebay', ['com', 'co.uk', 'de', 'fr', 'it', 'es', 'ca', 'com.au']),

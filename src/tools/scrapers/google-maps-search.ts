@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
 import { placeScrape } from '../../sources/maps/places.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { limit, phrase, phrases } from './kit/inputs.js';
@@ -11,13 +10,13 @@ export const googleMapsSearch = defineActorTool({
   rowKind: 'business',
   description:
     'Find businesses on Google Maps: address, phone, website, rating. For emails too, use google_maps_leads. About $4 per 1,000.',
+  example: { searchQueries: ['Sydney Opera House'], maxResultsPerQuery: 1 },
   input: z.object({
     searchQueries: phrases.describe('Such as "dentists in Austin, TX"'),
     location: phrase.optional().describe('One area for all queries'),
     maxResultsPerQuery: limit(25, 200),
     language: mapsLanguage,
   }),
-  reuseMs: REUSE_BUSINESSES_MS,
   scrape: ({ searchQueries, location, maxResultsPerQuery, language }) =>
     placeScrape({ queries: searchQueries, location, limit: maxResultsPerQuery, language }),
 });

@@ -2,12 +2,20 @@ import { z } from 'zod';
 import { compact } from '../../base/json.js';
 import { MAX_JOB_ROWS } from '../../jobs/kind.js';
 import { day, number, text } from '../../jobs/scrapes/columns.js';
-import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
+import { queriesOf, runFor, type ScraperActor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { ignoringCase, limit, linkOn, listOf, phrase, readAs } from './kit/inputs.js';
 import { languageAmong } from './kit/language.js';
 
-const ACTOR = { id: 'apify/google-search-scraper', unitUsd: 0.0045, startUsd: 0.001, minCapUsd: 0.5, unitSecs: 30 };
+const ACTOR: ScraperActor = {
+  id: 'apify/google-search-scraper',
+  unitUsd: 0.0045,
+  startUsd: 0.001,
+  minCapUsd: 0.5,
+  unitSecs: 30,
+  queryKey: text('searchQuery.term'),
+  counts: ({ organicResults }) => Array.isArray(organicResults) && organicResults.length > 0,
+};
 const LANGUAGES =
   'af sq sm ar az eu be bn bh bs bg ca zh-CN zh-TW hr cs da nl en eo et fo fi fr fy gl ka de el gu iw hi hu is id ia ga it ja jw kn ko la lv lt mk ms ml mt mr ne no nn oc fa pl pt-BR pt-PT pa ro ru gd sr si sk sl es su sw sv tl ta te th ti tr uk ur uz vi cy xh zu';
 const MOST_WORDS = 32;
@@ -37,6 +45,8 @@ export const googleSearch = defineActorTool({
   title: 'Search Google',
   rowKind: 'result',
   description: 'Google web results, about 10 a page: title, link, snippet. About $4.50 per 1,000 pages.',
+  example: { searchQueries: ['web scraping'] },
+  mayLack: ['date'],
   input: z
     .object({
       searchQueries: listOf(query, ignoringCase),
@@ -54,12 +64,10 @@ export const googleSearch = defineActorTool({
       `a job holds at most ${MAX_JOB_ROWS} rows, which is ${MAX_JOB_ROWS / RESULTS_ON_A_PAGE} pages`,
     ),
   scrape: ({ searchQueries, maxPagesPerQuery, country, language, site, timeFilter }) => ({
-    runs: runFor(
-      ACTOR,
-      queriesOf(searchQueries, maxPagesPerQuery),
+    runs: runFor(ACTOR, queriesOf(searchQueries, maxPagesPerQuery), (terms, pages) =>
       compact({
-        queries: searchQueries.join('\n'),
-        maxPagesPerQuery,
+        queries: terms.join('\n'),
+        maxPagesPerQuery: pages,
         countryCode: country,
         languageCode: language,
         site,
@@ -69,8 +77,6 @@ export const googleSearch = defineActorTool({
     ),
     columns,
     unwind: 'organicResults',
-    queryKey: text('searchQuery.term'),
-    counts: (_page, rowCount) => rowCount > 0,
     whyShort: maxPagesPerQuery > 1 ? 'What is asked and found is counted in pages of results.' : undefined,
   }),
 });

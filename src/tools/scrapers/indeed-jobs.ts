@@ -37,6 +37,7 @@ export const indeedJobs = defineActorTool({
   rowKind: 'posting',
   description:
     'Job postings on Indeed. datePosted (days) and jobType filter what was fetched, so fewer rows may come back. About $5 per 1,000.',
+  example: { searchQueries: ['nurse'], maxResultsPerQuery: 1 },
   input: z.object({
     searchQueries: phrases,
     location: phrase.optional(),
@@ -49,7 +50,6 @@ export const indeedJobs = defineActorTool({
     const input = {
       ...(location && { location }),
       country: country === 'uk' ? 'GB' : country.toUpperCase(),
-      maxItemsPerSearch: maxResultsPerQuery,
       saveOnlyUniqueItems: true,
     };
     const keeps = (row: Row, startedAt: number): boolean =>
@@ -58,7 +58,11 @@ export const indeedJobs = defineActorTool({
     const argument = [datePosted && 'datePosted', jobType && 'jobType'].filter(Boolean).join(' and ');
     return {
       runs: searchQueries.flatMap((position) =>
-        runFor(ACTOR, queriesOf([position], maxResultsPerQuery), { position, ...input }),
+        runFor(ACTOR, queriesOf([position], maxResultsPerQuery), (_keys, maxItemsPerSearch) => ({
+          position,
+          maxItemsPerSearch,
+          ...input,
+        })),
       ),
       columns,
       filter: argument ? { argument, keeps } : undefined,

@@ -6,7 +6,13 @@ import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { ignoringCase, linkOn, listOf, readAs } from './kit/inputs.js';
 
-const ACTOR = { id: 'harvestapi/linkedin-company', unitUsd: 0.004, unitSecs: 10 };
+const ACTOR = {
+  id: 'harvestapi/linkedin-company',
+  unitUsd: 0.004,
+  unitSecs: 10,
+  servesMs: REUSE_BUSINESSES_MS,
+  queryKey: text('originalQuery.search', 'query.search'),
+};
 const LINKEDIN = 'https://www.linkedin.com';
 
 function headquarters(locations: unknown): JsonObject {
@@ -51,20 +57,23 @@ export const linkedinCompany = defineActorTool({
   title: 'LinkedIn companies',
   rowKind: 'company',
   description: 'Company pages on LinkedIn: size, industry, website, headquarters. No login. About $4 per 1,000.',
+  example: { companies: ['linkedin.com/company/microsoft'] },
+  mayLack: ['founded'],
   input: z.object({
     companies: listOf(readAs(readCompany, "a company's name or its linkedin.com/company/ link"), ignoringCase).describe(
       'LinkedIn company links, or names',
     ),
   }),
-  reuseMs: REUSE_BUSINESSES_MS,
   scrape({ companies }) {
-    const links = companies.filter((company) => company.startsWith(LINKEDIN));
-    const names = companies.filter((company) => !company.startsWith(LINKEDIN));
+    const isName = (company: string): boolean => !company.startsWith(LINKEDIN);
     return {
-      runs: runFor(ACTOR, queriesOf(companies, 1), compact({ companies: links, searches: names })),
+      runs: runFor(ACTOR, queriesOf(companies, 1), (keys) =>
+        compact({ companies: keys.filter((key) => !isName(key)), searches: keys.filter(isName) }),
+      ),
       columns,
-      queryKey: text('originalQuery.search', 'query.search'),
-      notes: names.length ? ['A name is matched by search and can find the wrong company; a link cannot.'] : [],
+      notes: companies.some(isName)
+        ? ['A name is matched by search and can find the wrong company; a link cannot.']
+        : [],
     };
   },
 });

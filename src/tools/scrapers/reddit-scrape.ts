@@ -1,11 +1,20 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../base/json.js';
+import type { Query } from '../../jobs/kind.js';
 import { asText, type Columns, columnType, derived, number, text } from '../../jobs/scrapes/columns.js';
-import { type ActorRun, type Query, queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
+import { type ActorRun, queriesOf, runFor, type ScraperActor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { atLeastOneOf, ignoringCase, limit, linkOn, listOf, phrases, readAs } from './kit/inputs.js';
 
-const ACTOR = { id: 'trudax/reddit-scraper-lite', unitUsd: 0.004, startUsd: 0.02, minCapUsd: 0.04, unitSecs: 20 };
+const ACTOR: ScraperActor = {
+  id: 'trudax/reddit-scraper-lite',
+  unitUsd: 0.004,
+  startUsd: 0.02,
+  minCapUsd: 0.04,
+  unitSecs: 20,
+  queryKey: derived(['communityName', 'id', 'postId'], (...keys) => keys),
+  counts: (item) => item.dataType === 'post',
+};
 const REDDIT = 'https://www.reddit.com';
 const REDDIT_HOST = /(^|\.)reddit\.com$/;
 const USUAL_COMMENTS = 20;
@@ -46,6 +55,8 @@ export const redditScrape = defineActorTool({
   rowKind: 'post',
   description:
     'Reddit posts from subreddits, site-wide searches or links. Comments are extra rows. About $4 per 1,000.',
+  example: { subreddits: ['smallbusiness'], maxPostsPerSubreddit: 1 },
+  mayLack: ['postId'],
   input: z
     .object({
       subreddits: listOf(readAs(readSubreddit, "a subreddit's name or link"), ignoringCase).optional(),
@@ -61,15 +72,21 @@ export const redditScrape = defineActorTool({
   scrape({ subreddits = [], searchQueries = [], postUrls = [], maxPostsPerSubreddit: posts, ...options }) {
     const { includeComments, maxCommentsPerPost, sortBy: sort, timeFilter: time } = options;
     const maxComments = includeComments ? maxCommentsPerPost : 0;
-    const run = (queries: Query[], input: JsonObject): ActorRun[] => {
-      const maxPostCount = queries[0]?.limit ?? 0;
-      // The Actor's one hard limit counts every row of the run, comments included.
-      const maxItems = queries.length * maxPostCount * (1 + maxComments);
-      const limits = { maxItems, maxPostCount, maxComments, skipComments: !maxComments, skipCommunity: true };
-      return runFor(ACTOR, queries, { ...input, ...limits, includeMediaLinks: true }, maxItems);
+    const run = (queries: Query[], inputFor: (labels: string[]) => JsonObject): ActorRun[] => {
+      const limited = (_keys: string[], maxPostCount: number, some: Query[]): JsonObject => ({
+        ...inputFor(some.map(({ label }) => label)),
+        // The Actor's one hard limit counts every row of the run, comments included.
+        maxItems: some.length * maxPostCount * (1 + maxComments),
+        maxPostCount,
+        maxComments,
+        skipComments: !maxComments,
+        skipCommunity: true,
+        includeMediaLinks: true,
+      });
+      return runFor(ACTOR, queries, limited, 1 + maxComments);
     };
     const order = { sort, ...(time && { time }) };
-    const listings = subreddits.map((name) => ({ url: `${REDDIT}/r/${name}/${sort}/${time ? `?t=${time}` : ''}` }));
+    const listingOf = (subreddit: string) => ({ url: `${REDDIT}/${subreddit}/${sort}/${time ? `?t=${time}` : ''}` });
     const linked = postUrls.map((label) => ({ label, key: `t3_${label.split('/').at(-2)}`, limit: 1 }));
     const ignoresTime = time && time !== 'all' && (subreddits.length ? sort !== 'top' : !searchQueries.length);
     return {
@@ -79,22 +96,20 @@ export const redditScrape = defineActorTool({
             subreddits.map((name) => `r/${name}`),
             posts,
           ),
-          { startUrls: listings, ...order },
+          (names) => ({ startUrls: names.map(listingOf), ...order }),
         ),
         ...searchQueries.flatMap((search) =>
-          run(queriesOf([search], posts), {
-            searches: [search],
+          run(queriesOf([search], posts), (searches) => ({
+            searches,
             startUrls: [],
             searchPosts: true,
             searchComments: false,
             ...order,
-          }),
+          })),
         ),
-        ...run(linked, { startUrls: postUrls.map((url) => ({ url })) }),
+        ...run(linked, (urls) => ({ startUrls: urls.map((url) => ({ url })) })),
       ],
       columns,
-      queryKey: derived(['communityName', 'id'], (...keys) => keys),
-      counts: (item) => item.dataType === 'post',
       notes: [
         ignoresTime && 'Reddit applies timeFilter only to searches, and to subreddits when sortBy is top.',
         !includeComments &&

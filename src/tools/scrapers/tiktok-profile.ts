@@ -1,12 +1,19 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { z } from 'zod';
+import type { Query } from '../../jobs/kind.js';
 import { day, flag, number, text } from '../../jobs/scrapes/columns.js';
-import { type Query, runFor } from '../../jobs/scrapes/scrape.js';
+import { runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { atLeastOneOf, limit, linkOn, listOf, readAs } from './kit/inputs.js';
 
 // The unit price is that of its sibling, clockworks/tiktok-profile-scraper, until Apify gives the current one.
-const ACTOR = { id: 'clockworks/tiktok-scraper', unitUsd: 0.003, minCapUsd: 0.5, unitSecs: 5 };
+const ACTOR = {
+  id: 'clockworks/tiktok-scraper',
+  unitUsd: 0.003,
+  minCapUsd: 0.5,
+  unitSecs: 5,
+  queryKey: text('input', 'searchHashtag.name', 'authorMeta.name'),
+};
 
 const NO_DOWNLOADS = {
   shouldDownloadVideos: false,
@@ -55,6 +62,8 @@ export const tiktokProfile = defineActorTool({
   title: 'TikTok videos',
   rowKind: 'video',
   description: 'Latest TikTok videos of profiles or hashtags: views, likes, followers, bio. About $3 per 1,000.',
+  example: { profileUrls: ['@tiktok'], maxPostsPerProfile: 1 },
+  mayLack: ['website'],
   input: z
     .object({
       profileUrls: listOf(readAs(readProfile, "a profile's link or @name")).optional().describe('Links or @names'),
@@ -63,23 +72,22 @@ export const tiktokProfile = defineActorTool({
       maxResultsPerHashtag: limit(10, 100),
     })
     .refine(...atLeastOneOf('profileUrls', 'hashtags')),
-  scrape: ({ profileUrls: profiles = [], hashtags = [], maxPostsPerProfile, maxResultsPerHashtag }) => ({
+  scrape: ({ profileUrls = [], hashtags = [], maxPostsPerProfile, maxResultsPerHashtag }) => ({
     // The Actor has one limit for both kinds, so each kind gets its own run.
     runs: [
-      ...runFor(ACTOR, marked('@', profiles, maxPostsPerProfile), {
+      ...runFor(ACTOR, marked('@', profileUrls, maxPostsPerProfile), (profiles, resultsPerPage) => ({
         profiles,
-        resultsPerPage: maxPostsPerProfile,
+        resultsPerPage,
         profileScrapeSections: ['videos'],
         profileSorting: 'latest',
         ...NO_DOWNLOADS,
-      }),
-      ...runFor(ACTOR, marked('#', hashtags, maxResultsPerHashtag), {
-        hashtags,
-        resultsPerPage: maxResultsPerHashtag,
+      })),
+      ...runFor(ACTOR, marked('#', hashtags, maxResultsPerHashtag), (tags, resultsPerPage) => ({
+        hashtags: tags,
+        resultsPerPage,
         ...NO_DOWNLOADS,
-      }),
+      })),
     ],
     columns,
-    queryKey: text('input', 'searchHashtag.name', 'authorMeta.name'),
   }),
 });

@@ -4,7 +4,13 @@ import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { limit, linkOn, listOf, readAs, starRatings } from './kit/inputs.js';
 
-const ACTOR = { id: 'automation-lab/trustpilot', unitUsd: 0.000575, startUsd: 0.005, unitSecs: 1 };
+const ACTOR = {
+  id: 'automation-lab/trustpilot',
+  unitUsd: 0.000575,
+  startUsd: 0.005,
+  unitSecs: 1,
+  queryKey: derived(['companyDomain'], (domain) => [domain, `www.${domain}`, String(domain).replace(/^www\./, '')]),
+};
 const DOMAIN = /^([\w-]+\.)+[a-z][\w-]+$/;
 const SHOWN_TO_VISITORS = 200;
 
@@ -35,6 +41,7 @@ export const trustpilotReviews = defineActorTool({
   title: 'Trustpilot reviews',
   rowKind: 'review',
   description: 'Trustpilot reviews of companies, with replies and overall score. About $0.58 per 1,000.',
+  example: { companyUrls: ['www.amazon.com'], maxReviewsPerCompany: 1 },
   input: z.object({
     companyUrls: listOf(readAs(readCompany, "a company's domain or its trustpilot.com/review/ link")).describe(
       'Domains or Trustpilot links',
@@ -44,15 +51,14 @@ export const trustpilotReviews = defineActorTool({
     filterByRating: starRatings,
   }),
   scrape: ({ companyUrls, maxReviewsPerCompany, sortBy, filterByRating }) => ({
-    runs: runFor(ACTOR, queriesOf(companyUrls, maxReviewsPerCompany), {
-      companyUrls,
-      maxReviewsPerCompany,
+    runs: runFor(ACTOR, queriesOf(companyUrls, maxReviewsPerCompany), (domains, most) => ({
+      companyUrls: domains,
+      maxReviewsPerCompany: most,
       sort: 'recency',
       includeCompanyInfo: true,
       ...(filterByRating && { stars: filterByRating.map(String) }),
-    }),
+    })),
     columns,
-    queryKey: derived(['companyDomain'], (domain) => [domain, `www.${domain}`, String(domain).replace(/^www\./, '')]),
     notes:
       sortBy === 'relevance' ? ['The Actor is not known to sort by relevance, so these are the newest reviews.'] : [],
     whyShort: `A wrong domain gives no rows: try it with or without "www.", as in its Trustpilot link.${

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { splitLocation } from '../../geography/split-location.js';
 import { REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
 import { asTexts, type Columns, derived, joined, loadPhoneReader, number, text } from '../../jobs/scrapes/columns.js';
-import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
+import { runFor } from '../../jobs/scrapes/scrape.js';
+import { searchIdentity } from '../../sources/maps/places.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { ignoringCase, limit, listOf, readAs } from './kit/inputs.js';
 
-const ACTOR = { id: 'tri_angle/yelp-scraper', unitUsd: 0.001, unitSecs: 60 };
+const ACTOR = { id: 'tri_angle/yelp-scraper', unitUsd: 0.001, unitSecs: 60, servesMs: REUSE_BUSINESSES_MS };
 const ADDRESS = ['addressLine1', 'addressLine2', 'city', 'regionCode', 'postalCode'].map((part) => `address.${part}`);
 
 async function columns(): Promise<Columns> {
@@ -30,6 +31,7 @@ export const yelpSearch = defineActorTool({
   title: 'Search Yelp',
   rowKind: 'business',
   description: 'Find businesses on Yelp: address, phone, website, rating. Slow. About $1 per 1,000.',
+  example: { searches: ['pizza in Chicago, IL'], maxResultsPerSearch: 1 },
   input: z.object({
     searches: listOf(
       readAs((search) => splitLocation(search) && search, 'of the form "category in city, state"'),
@@ -48,13 +50,17 @@ export const yelpSearch = defineActorTool({
       .default(false)
       .describe('Not supported'),
   }),
-  reuseMs: REUSE_BUSINESSES_MS,
-  scrape: ({ searches, maxResultsPerSearch: searchLimit }) => ({
+  scrape: ({ searches, maxResultsPerSearch }) => ({
     // The Actor crosses terms with locations, and its items do not name their search.
     runs: searches.flatMap((search) => {
       const { term, location } = splitLocation(search) ?? {};
-      const input = { searchTerms: [term], locations: [location], searchLimit, maxImages: 0 };
-      return runFor(ACTOR, queriesOf([search], searchLimit), input);
+      const query = { label: search, limit: maxResultsPerSearch, identity: () => searchIdentity(search) };
+      return runFor(ACTOR, [query], (_keys, searchLimit) => ({
+        searchTerms: [term],
+        locations: [location],
+        searchLimit,
+        maxImages: 0,
+      }));
     }),
     columns,
   }),

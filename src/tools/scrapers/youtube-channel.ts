@@ -4,7 +4,7 @@ import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { atLeastOneOf, ignoringCase, limit, linkOn, listOf, readAs } from './kit/inputs.js';
 
-const ACTOR = { id: 'streamers/youtube-scraper', unitUsd: 0.004, unitSecs: 8 };
+const ACTOR = { id: 'streamers/youtube-scraper', unitUsd: 0.004, unitSecs: 8, queryKey: text('input') };
 const YOUTUBE = 'https://www.youtube.com';
 const YOUTUBE_HOST = /(^|\.)youtube\.com$|^youtu\.be$/;
 
@@ -46,6 +46,7 @@ export const youtubeChannel = defineActorTool({
   title: 'YouTube videos',
   rowKind: 'video',
   description: "A channel's newest videos, or given videos: views, likes, subscribers. About $4 per 1,000.",
+  example: { channelUrls: ['@NASA'], maxVideosPerChannel: 1 },
   input: z
     .object({
       channelUrls: listOf(readAs(readChannel, "a channel's link, @handle or ID"), ignoringCase)
@@ -55,18 +56,17 @@ export const youtubeChannel = defineActorTool({
       maxVideosPerChannel: limit(15, 100),
     })
     .refine(...atLeastOneOf('channelUrls', 'videoUrls')),
-  scrape({ channelUrls = [], videoUrls = [], maxVideosPerChannel: maxResults }) {
-    const queries = [...queriesOf(channelUrls, maxResults), ...queriesOf(videoUrls, 1)];
+  scrape({ channelUrls = [], videoUrls = [], maxVideosPerChannel }) {
+    const queries = [...queriesOf(channelUrls, maxVideosPerChannel), ...queriesOf(videoUrls, 1)];
     return {
-      runs: runFor(ACTOR, queries, {
-        startUrls: queries.map(({ label }) => ({ url: label })),
+      runs: runFor(ACTOR, queries, (urls, maxResults) => ({
+        startUrls: urls.map((url) => ({ url })),
         maxResults,
         maxResultsShorts: 0,
         maxResultStreams: 0,
         sortVideosBy: 'NEWEST',
-      }),
+      })),
       columns,
-      queryKey: text('input'),
       whyShort: channelUrls.length ? "A channel's Shorts and live streams are not fetched." : undefined,
     };
   },

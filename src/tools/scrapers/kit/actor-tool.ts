@@ -4,28 +4,32 @@ import type { JsonObject } from '../../../base/json.js';
 import { type JobContext, type JobResult, REUSE_BRIEFLY_MS } from '../../../jobs/kind.js';
 import { columnsOf, readerOf, type Scrape } from '../../../jobs/scrapes/scrape.js';
 import { summarise, Tally } from '../../../jobs/scrapes/tally.js';
+import { doNotContactScreen } from '../../../pipelines/screen.js';
 import { defineJobTool } from '../../job-tool.js';
 import type { Tool } from '../../tool.js';
 
 const MAX_RUNS = 100;
 
 export interface ActorTool extends Tool {
+  example: JsonObject;
+  /** Row fields that a sound item may lack. */
+  mayLack?: string[];
   scrape(args: JsonObject): Scrape;
 }
 
 interface ActorToolDefinition<Input extends z.ZodObject>
-  extends Pick<Tool, 'name' | 'title' | 'description' | 'rowKind'> {
+  extends Pick<ActorTool, 'name' | 'title' | 'description' | 'rowKind' | 'example' | 'mayLack'> {
   input: Input;
-  reuseMs?: number;
   scrape(args: z.output<Input>): Scrape;
 }
 
 /** A tool whose rows are the items of one or more runs of a Store Actor. */
 export function defineActorTool<Input extends z.ZodObject>(definition: ActorToolDefinition<Input>): ActorTool {
-  const { scrape: scrapeFor, reuseMs = REUSE_BRIEFLY_MS, ...described } = definition;
+  const { scrape: scrapeFor, mayLack, ...described } = definition;
+  const isBusiness = described.rowKind === 'business' || described.rowKind === 'company';
   const tool = defineJobTool({
     ...described,
-    plan(args) {
+    plan(args, services) {
       const scrape = scrapeFor(args);
       if (scrape.runs.length > MAX_RUNS) {
         throw new LeadlineError(
@@ -36,13 +40,14 @@ export function defineActorTool<Input extends z.ZodObject>(definition: ActorTool
       return {
         runs: scrape.runs,
         estimateNotes: scrape.notes,
-        reuseMs,
+        reuseMs: scrape.runs[0]?.actor.servesMs ?? REUSE_BRIEFLY_MS,
         work: (job) => runAll(scrape, job),
         reader: (_runKey, startedAt) => readerOf(scrape, startedAt),
+        screen: isBusiness ? () => doNotContactScreen(services, 'business') : undefined,
       };
     },
   });
-  return { ...tool, scrape: (args) => scrapeFor(args as z.output<Input>) };
+  return { ...tool, example: described.example, mayLack, scrape: (args) => scrapeFor(args as z.output<Input>) };
 }
 
 async function runAll(scrape: Scrape, job: JobContext): Promise<JobResult> {
@@ -50,7 +55,7 @@ async function runAll(scrape: Scrape, job: JobContext): Promise<JobResult> {
     scrape.runs.map(async (spec, index) => {
       // What the columns need, such as phone metadata, loads while the run goes on rather than after it.
       const [run] = await Promise.all([job.run(`run-${index}`, spec), columnsOf(scrape)]);
-      const tally = new Tally(scrape, spec, run.ending);
+      const tally = new Tally(spec, run);
       return { tally, parts: await job.datasetRows(run, (item, rows) => tally.add(item, rows.length)) };
     }),
   );

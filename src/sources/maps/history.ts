@@ -1,0 +1,44 @@
+import type { ActorRun } from '../../jobs/scrapes/scrape.js';
+import { nameKey } from '../../leads/project-name.js';
+import type { MapsSearch } from './searches.js';
+
+const USUAL_YIELDS = { onlyWithEmail: 0.5, onlyWithoutWebsite: 0.15, onlyWithWebsite: 0.85 } as const;
+const FILTERS = Object.keys(USUAL_YIELDS) as (keyof typeof USUAL_YIELDS)[];
+const PLACES_THAT_TELL = 20;
+
+/** What one location's search gave the last time that it was made for this project, or without one. */
+export interface LastSearch {
+  places: number;
+  leads: number;
+  /** Maps had no more places. */
+  isExhausted: boolean;
+  filters: string;
+  /** For a state or country, every town that has been searched. */
+  towns?: string[];
+}
+
+export const filtersOf = (search: MapsSearch): string => FILTERS.filter((filter) => search[filter]).join();
+
+/** What a location's history is remembered by. */
+export async function historySubject({ queries }: ActorRun, { project }: MapsSearch): Promise<unknown> {
+  const searches = await Promise.all(queries.map(async (query) => JSON.stringify(await query.identity?.())));
+  return ['maps', project && nameKey(project), searches.sort()];
+}
+
+/** The share of new places that become leads. */
+export function yieldOf(search: MapsSearch, last?: LastSearch): number {
+  // In a town, the places that a project already held would count as misses twice over.
+  const tells = last?.leads && last.places >= PLACES_THAT_TELL && (last.towns || !search.project);
+  if (tells && last.filters === filtersOf(search)) return last.leads / last.places;
+  return FILTERS.reduce((share, filter) => (search[filter] ? share * USUAL_YIELDS[filter] : share), 1);
+}
+
+/** The places to buy for this many leads. A town's search starts at its first place again, known or not. */
+export function placesFor(leads: number, search: MapsSearch, last?: LastSearch): number {
+  const forLeads = Math.ceil(leads / yieldOf(search, last));
+  if (!last || last.towns) return forLeads;
+  if (last.isExhausted)
+    return Math.max(1, search.project || !last.leads ? last.places : Math.min(forLeads, last.places));
+  if (!last.leads) return Math.max(last.places, forLeads);
+  return search.project ? last.places + forLeads : forLeads;
+}
