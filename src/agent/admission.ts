@@ -22,7 +22,7 @@ let running = 0;
 
 /** Runs the turn if its key is new and a slot is free. A repeat needs no slot, and a busy refusal uses up no key. */
 export async function admitTurn(turn: Omit<Turn, 'onCreated'>, key: string | undefined): Promise<Admitted> {
-  const keyed = key ? new KeyedTurn(turn.services.store, key, [nameKey(turn.project), turn.messages]) : undefined;
+  const keyed = key ? new KeyedTurn(turn.services.store, key, nameKey(turn.project), turn.messages) : undefined;
   const earlier = await keyed?.earlier();
   if (earlier) return { outcome: earlier, repeated: true };
   if (running >= TURN_LIMITS.atOnce) return { outcome: BUSY };

@@ -3,9 +3,9 @@ import { explain } from '../base/log.js';
 import { dayOf } from '../leads/lead.js';
 import { listAll } from '../store/list-all.js';
 import type { Store } from '../store/store.js';
+import { TURN_PREFIX } from '../store/turns.js';
 import { type CreatedResource, TURN_LIMITS, type TurnOutcome } from './contract.js';
 
-const PREFIX = 'turn.';
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 const PRESUMED_DEAD_MS = (TURN_LIMITS.seconds + 30) * 1000;
@@ -18,11 +18,12 @@ interface Claimed {
 }
 
 interface TurnRecord extends Claimed {
+  project?: string;
   createdResources: CreatedResource[];
   outcome?: TurnOutcome;
 }
 
-const storeKey = (time: number, id: string): string => `${PREFIX}${dayOf(time)}.${id}`;
+const storeKey = (time: number, id: string): string => `${TURN_PREFIX}${dayOf(time)}.${id}`;
 
 /**
  * One request's use of an `Idempotency-Key`. A claim is permanent, so its name holds the day: 24 hours later the same
@@ -35,10 +36,15 @@ export class KeyedTurn {
   constructor(
     private readonly store: Store,
     key: string,
-    request: unknown,
+    private readonly project: string,
+    messages: unknown,
   ) {
     this.id = hash('sha256', key);
-    this.ours = { nonce: randomUUID(), at: Date.now(), fingerprint: hash('sha256', JSON.stringify(request)) };
+    this.ours = {
+      nonce: randomUUID(),
+      at: Date.now(),
+      fingerprint: hash('sha256', JSON.stringify([project, messages])),
+    };
   }
 
   /** What a repeat is told, if the key has a recorded turn. This leaves an unused key unused. */
@@ -63,7 +69,7 @@ export class KeyedTurn {
 
   /** Never rejects: the first caller still gets the outcome, and a repeat is told that it was lost. */
   async record(createdResources: CreatedResource[], outcome?: TurnOutcome): Promise<void> {
-    const record: TurnRecord = { ...this.ours, createdResources, outcome };
+    const record: TurnRecord = { ...this.ours, project: this.project, createdResources, outcome };
     await this.store.put(storeKey(record.at, this.id), record).catch(explain);
   }
 
@@ -86,7 +92,7 @@ export class KeyedTurn {
       return { failure: { code: 'CONFLICT', message, retryAfterSeconds: 5 }, createdResources };
     }
     const message =
-      'The first turn with this Idempotency-Key was interrupted, and is not run again. Look at the saved searches of the project, then send a new key.';
+      'The first turn with this Idempotency-Key was interrupted or its project deleted, and it is not run again. Look at the saved searches of the project, then send a new key.';
     return { failure: { code: 'INTERNAL_ERROR', message }, createdResources };
   }
 }
@@ -94,7 +100,7 @@ export class KeyedTurn {
 /** Removes the records and claims of the days whose keys have all expired, with an hour's allowance for clocks. */
 export async function sweepKeyedTurns(store: Store): Promise<void> {
   const firstKept = storeKey(Date.now() - DAY_MS - HOUR_MS, '');
-  for await (const key of listAll(store, PREFIX)) {
+  for await (const key of listAll(store, TURN_PREFIX)) {
     if (key >= firstKept) return;
     const [, day = '', id = ''] = key.split('.');
     // The turn took its day's name and the one before. A loser from just before midnight took a third.

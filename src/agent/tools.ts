@@ -37,11 +37,16 @@ function adapted(name: string, description: string, withheld?: string): Tool {
   return { ...tool, description, input: z.object(Object.fromEntries(offered)) };
 }
 
-const reads = [
+const direct = [
   adapted('get_project', "The project's lead counts and saved searches.", 'offset'),
   adapted('list_leads', "Page, filter or count the project's leads."),
   adapted('list_jobs', "The project's jobs, newest first."),
   adapted('get_results', 'The state and rows of one of those jobs, as last recorded. It does not wait.'),
+  adapted(
+    'update_leads',
+    'Set status, notes, email, any field or a new column: "set" on the leads chosen by ids or where, or rows [{id, ...values}]. null clears.',
+    'confirm',
+  ),
 ];
 
 const estimateCost: Tool = {
@@ -72,18 +77,18 @@ export function projectTools(scope: ToolScope): AgentTool[] {
     },
   });
   return [
-    ...reads.map((tool) => offer(tool, (args) => look(tool.name, args, scope))),
+    ...direct.map((tool) => offer(tool, (args) => callForTurn(tool.name, args, scope))),
     offer(estimateCost, (args) => estimate(args, scope)),
     offer(saveSearch, (args) => save(args, scope)),
   ];
 }
 
 /** The answer is never marked as delivered, so it cannot earn a fee. */
-async function look(name: string, args: JsonObject, { services, options }: ToolScope): Promise<Reply> {
+async function callForTurn(name: string, args: JsonObject, { services, options }: ToolScope): Promise<Reply> {
   const terms = { ...options, looksOnly: true, waitMs: 0, replyBytes: TURN_LIMITS.toolResultBytes };
   const { next, ...reply } = (await callTool(services, name, args, terms)).reply;
   if (reply.error && !reply.jobId) throw new LeadlineError(reply.error.code, reply.error.message);
-  // The model is sent on only to a further page: it cannot run or export, and its looks never move a job on.
+  // The model is sent on only to a further page: it cannot run or export, and its calls never move a job on.
   return reply.status !== 'running' && next?.startsWith(`${name} `) ? { ...reply, next } : reply;
 }
 
@@ -92,13 +97,13 @@ async function estimate(args: JsonObject, scope: ToolScope): Promise<Reply> {
   if (name ? search.tool || search.arguments : !search.tool) {
     throw new LeadlineError('invalid_arguments', 'estimate_cost: give either "name", or "tool" and "arguments".');
   }
-  if (name) return look('run_saved_search', { project: scope.project, name, dryRun: true }, scope);
-  return look(String(search.tool), { ...(await clampSearch(search, scope)), dryRun: true }, scope);
+  if (name) return callForTurn('run_saved_search', { project: scope.project, name, dryRun: true }, scope);
+  return callForTurn(String(search.tool), { ...(await clampSearch(search, scope)), dryRun: true }, scope);
 }
 
 async function save(args: JsonObject, scope: ToolScope): Promise<Reply> {
   const search = readArguments(saveSearch, args);
-  const reply = await look(
+  const reply = await callForTurn(
     'save_search',
     { ...search, arguments: await clampSearch(search, scope), replace: false },
     scope,
