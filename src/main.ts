@@ -11,7 +11,8 @@ import { greeting, listen, serveUntil, whenQuiet } from './http/listen.js';
 import { readUrlOptions, refuseUnknownOptions, termsFrom } from './http/url-options.js';
 import { deliveriesSettled } from './mcp/deliveries.js';
 import { openApifyStore } from './store/apify.js';
-import { inCurrentFormat, type LoadSteps } from './store/format.js';
+import type { MigrationStep } from './store/format.js';
+import { inCurrentFormat } from './store/migration.js';
 import { openSqliteStore } from './store/sqlite.js';
 import { createServices } from './tools/services.js';
 import type { Services } from './tools/tool.js';
@@ -20,7 +21,9 @@ import type { Services } from './tools/tool.js';
 const STOP_WITHIN_MS = 25_000;
 
 /** From format 1 to format 2, in order. */
-const migrationSteps: LoadSteps = async () => ({});
+const MIGRATION_STEPS: Record<string, MigrationStep> = {
+  jobs: async (store) => (await import('./jobs/migration.js')).migrateJobs(store),
+};
 
 const stopping = new AbortController();
 const stopped = once(stopping.signal, 'abort');
@@ -73,7 +76,7 @@ async function main(): Promise<number> {
     platform
       ? openApifyStore(new ApifyApi(config.endpoints, config.token), config.actorId)
       : openSqliteStore(config.dataDir),
-    migrationSteps,
+    MIGRATION_STEPS,
   );
   const services = createServices({ ...config, store, fees: platform?.fees ?? NO_FEE });
 

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../src/base/json.js';
+import { scraperTools } from '../../src/tools/scrapers/index.js';
 
 export interface SmokeCall {
   tool: string;
@@ -9,25 +10,11 @@ export interface SmokeCall {
   expected?: string[];
 }
 
-const oneResult = { searchQueries: ['coffee mug'], maxResultsPerQuery: 1 };
-
-/** The smallest call that reaches each Actor behind the Store Actor tools. */
-export const SMALLEST_SCRAPES: SmokeCall[] = [
-  { tool: 'google_maps_search', args: { searchQueries: ['Sydney Opera House'], maxResultsPerQuery: 1 } },
-  // The place ID that Google's own documentation uses as its example.
-  { tool: 'google_maps_reviews', args: { placeUrls: ['ChIJN1t_tDeuEmsRUsoyG83frY4'], maxReviewsPerPlace: 1 } },
-  { tool: 'yelp_search', args: { searches: ['pizza in Chicago, IL'], maxResultsPerSearch: 1 } },
-  { tool: 'trustpilot_reviews', args: { companyUrls: ['www.amazon.com'], maxReviewsPerCompany: 1 } },
-  { tool: 'amazon_search', args: oneResult },
-  { tool: 'ebay_search', args: oneResult, optional: ['bids', 'currency', 'shipping'] },
-  { tool: 'ebay_search', args: { ...oneResult, soldOnly: true } },
-  { tool: 'reddit_scrape', args: { subreddits: ['smallbusiness'], maxPostsPerSubreddit: 1 }, optional: ['postId'] },
-  { tool: 'youtube_channel', args: { channelUrls: ['@NASA'], maxVideosPerChannel: 1 } },
-  { tool: 'tiktok_profile', args: { profileUrls: ['@tiktok'], maxPostsPerProfile: 1 }, optional: ['website'] },
-  { tool: 'indeed_jobs', args: { searchQueries: ['nurse'], maxResultsPerQuery: 1 } },
-  { tool: 'google_search', args: { searchQueries: ['web scraping'] }, optional: ['date'] },
-  { tool: 'linkedin_company', args: { companies: ['linkedin.com/company/microsoft'] }, optional: ['founded'] },
-];
+/** The smallest call that reaches each Actor behind the Store Actor tools. eBay's sold listings have their own. */
+export const SMALLEST_SCRAPES: SmokeCall[] = scraperTools.flatMap(({ name: tool, example = {}, mayLack, input }) => [
+  { tool, args: example, optional: mayLack },
+  ...('soldOnly' in input.shape ? [{ tool, args: { ...example, soldOnly: true } }] : []),
+]);
 
 /** The same for the Actors that stand in for the built-in crawler. */
 export function smallestFallbacks(site: string): SmokeCall[] {

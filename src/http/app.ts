@@ -12,7 +12,7 @@ import { serverCard } from './server-card.js';
 
 export function createApp(deployment: Deployment): Express {
   const { config, services } = deployment;
-  services.jobs.onSweep(async () => (await import('../agent/idempotency.js')).sweepKeyedTurns(services.store));
+  services.jobs.upkeep.onSweep(async () => (await import('../agent/idempotency.js')).sweepKeyedTurns(services.store));
   const restRouter = once(async () => (await import('./rest/index.js')).restRouter(deployment));
   const rest: RequestHandler = async (req, res, next) => (await restRouter())(req, res, next);
   const admit: RequestHandler[] = [

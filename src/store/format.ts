@@ -1,5 +1,4 @@
 import { OutageError } from '../base/errors.js';
-import { once } from '../base/once.js';
 import { FORMAT_VERSION, type Store } from './store.js';
 
 export const FORMAT_KEY = 'format';
@@ -20,9 +19,6 @@ export interface VersionedStore extends Store {
  * store, but may be killed after any write and is then run again from its start.
  */
 export type MigrationStep = (store: Store) => Promise<void>;
-
-/** By name, in order. */
-export type LoadSteps = () => Promise<Record<string, MigrationStep>>;
 
 export function refuseNewerFormat(found: number): void {
   if (found <= FORMAT_VERSION) return;
@@ -51,13 +47,4 @@ export function guarded(store: Store, check: () => Promise<void>): Store {
     filePath: (key) => check().then(() => store.filePath(key)),
     scrub: () => check().then(() => store.scrub()),
   };
-}
-
-/** The store as the rest of Leadline sees it: an old one is migrated by its first use. */
-export function inCurrentFormat(store: VersionedStore, loadSteps: LoadSteps): Store {
-  const migration = once(async () => new (await import('./migration.js')).Migration(store, await loadSteps()));
-  const ready = once(async () => {
-    if (!isCurrent(await store.formatWhenOpened())) await (await migration()).finish();
-  });
-  return guarded(store, ready);
 }

@@ -1,8 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { OutageError } from '../base/errors.js';
 import { log } from '../base/log.js';
+import { once } from '../base/once.js';
 import { pause } from '../base/waiting.js';
-import { FORMAT_KEY, guarded, isCurrent, type MigrationStep, type StoredFormat } from './format.js';
+import {
+  FORMAT_KEY,
+  guarded,
+  isCurrent,
+  type MigrationStep,
+  type StoredFormat,
+  type VersionedStore,
+} from './format.js';
 import { FORMAT_VERSION, type Store } from './store.js';
 
 const BEAT_MS = 2000;
@@ -15,7 +23,7 @@ const turnKey = (turn: number): string => `migration.${FORMAT_VERSION}.${turn}`;
  * Runs the steps in one process at a time. Turn n is a claim, whose winner keeps changing the record of that name.
  * When it stops, the others contend for turn n+1, and the sight of that turn's record ends a winner that only slept.
  */
-export class Migration {
+class Migration {
   private readonly self = randomUUID();
   private beatAt = 0;
 
@@ -89,4 +97,13 @@ export class Migration {
   private format(): Promise<StoredFormat | undefined> {
     return this.store.get(FORMAT_KEY);
   }
+}
+
+/** The store as the rest of Leadline sees it: an old one is migrated by its first use. */
+export function inCurrentFormat(store: VersionedStore, steps: Record<string, MigrationStep>): Store {
+  const migration = new Migration(store, steps);
+  const ready = once(async () => {
+    if (!isCurrent(await store.formatWhenOpened())) await migration.finish();
+  });
+  return guarded(store, ready);
 }

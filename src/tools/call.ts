@@ -37,7 +37,7 @@ export function offeredTool(name: string, chosen: string[] | undefined): Tool {
 async function reach(services: Services, name: string, rawArguments: unknown, caller: Caller): Promise<Reply> {
   const tool = offeredTool(name, caller.tools);
   const args = readArguments(tool, rawArguments);
-  services.jobs.sweepIfDue(caller.token);
+  await services.jobs.upkeep.beforeCall(caller, args.project);
   return tool.call(args, {
     services,
     caller,

@@ -72,6 +72,18 @@ describe('a turn that ends early', () => {
     expect((await turn(server)).body.reply).toBe('None.');
   });
 
+  it.each([
+    ['in its thinking', says('', 'length')],
+    [
+      'in a tool call',
+      says('', 'length', { message: calls(['update_leads', '{"rows":[{"id":']).body.choices[0].message }),
+    ],
+  ])("ends the turn with an answer when the proxy's 2,048 tokens run out %s", async (_, step) => {
+    model.script(step, step);
+    const { status, body } = await turn(server);
+    expect([status, body.reply, model.requests.length]).toEqual([200, expect.stringContaining('length limit'), 1]);
+  });
+
   it("says that the model's length limit cut the reply", async () => {
     model.script(says('The first few are', 'length'));
     expect((await turn(server)).body.reply).toMatch(/^The first few are\n\n.*cut off/);

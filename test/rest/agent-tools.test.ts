@@ -56,6 +56,22 @@ describe('a turn', () => {
     });
   });
 
+  it('edits the leads that it names in its own project, but never all at once', async () => {
+    await api(server, 'POST', '/projects/edited/leads', { body: 'Name\nOak\nElm\n' });
+    const set = { status: 'contacted' };
+    const edits = [
+      { where: ['name=Oak'], set },
+      { set, confirm: true },
+      { project: 'rivals', where: ['name present'], set },
+    ];
+    const { results } = await resultsOf(
+      edits.map((args) => ['update_leads', args]),
+      'edited',
+    );
+    expect(results.map(({ status }) => status)).toEqual(['done', 'failed', 'failed']);
+    expect((await server.call('list_leads', { project: 'edited', where: ['status=contacted'] })).total).toBe(1);
+  });
+
   it('offers exactly these tools, none of which needs a project', async () => {
     model.script(says('Hello.'));
     await turn(server);

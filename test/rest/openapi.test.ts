@@ -27,7 +27,7 @@ describe('the OpenAPI document', () => {
     }
     expect(served).toEqual({
       '/api/v1/projects/{projectId}/agent': 'POST',
-      '/api/v1/projects/{projectId}/leads': 'GET, POST',
+      '/api/v1/projects/{projectId}/leads': 'GET, POST, PATCH, DELETE',
       '/api/v1/projects/{projectId}/runs': 'POST',
       '/api/v1/jobs/{jobId}': 'GET',
     });

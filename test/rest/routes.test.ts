@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { madeUpPlaces, startFakeOverture } from '../places/fake-overture/index.js';
 import { startServer } from '../support/server.js';
 import { api, MAPS_SEARCH, saving, turn } from './client.js';
 import { calls, says } from './scripted-model.js';
@@ -11,6 +12,7 @@ let world;
 let server;
 let apify;
 let local;
+let overture;
 
 const run = (project, body, query = '') => api(server, 'POST', `/projects/${project}/runs${query}`, { body });
 const save = (project) => server.call('save_search', { project, name: 'weekly', ...MAPS_SEARCH });
@@ -18,11 +20,12 @@ const refusalOf = ({ status, body }) => [status, body.code];
 
 beforeAll(async () => {
   // A blank setting is unset, and off the platform there is no default model.
-  const env = { LEADLINE_LLM_BASE_URL: ' ', LEADLINE_ALLOWED_ORIGINS: PARTNER };
+  overture = await startFakeOverture(madeUpPlaces(10));
+  const env = { ...overture.env, LEADLINE_LLM_BASE_URL: ' ', LEADLINE_ALLOWED_ORIGINS: PARTNER };
   [world, local] = await Promise.all([startWorld(), startServer({ env })]);
   ({ server, apify } = world);
 });
-afterAll(() => Promise.all([world.close(), local.close()]));
+afterAll(() => Promise.all([world.close(), local.close(), overture.close()]));
 
 describe('runs and jobs', () => {
   it('lead from a question to a saved search, a run and an export, for one run and one fee', async () => {
@@ -42,7 +45,7 @@ describe('runs and jobs', () => {
     expect((await run('walk', { name })).body).toMatchObject({ jobId, reused: true, total: 5 });
 
     const { body: leads } = await api(server, 'GET', '/projects/WALK/leads');
-    expect(leads).toEqual((await server.call('list_leads', { project: 'walk' })).items);
+    expect(leads).toEqual((await server.call('list_leads', { project: 'walk', fields: ['*'] })).items);
     expect(leads).toHaveLength(5);
     await vi.waitFor(() => expect(apify.charges).toHaveLength(1), 30_000);
     expect(apify.runs).toHaveLength(1);
@@ -52,7 +55,7 @@ describe('runs and jobs', () => {
   it('report a job that failed in the reply shape', async () => {
     await save('failing');
     apify.nextRun({ status: 'FAILED', items: [] });
-    expect(await run('failing', { name: 'weekly' }, '?wait=60')).toMatchObject({
+    expect(await run('failing', { name: 'weekly', fresh: true }, '?wait=60')).toMatchObject({
       status: 200,
       body: { status: 'failed', jobId: expect.any(String), error: {} },
     });
@@ -111,6 +114,42 @@ describe('leads', () => {
   });
 });
 
+describe('a list without a token', () => {
+  const leads = (method, query = '', body = undefined) =>
+    api(local, method, `/projects/austin/leads${query}`, { body });
+  const find = (body) => api(local, 'POST', '/projects/austin/runs?wait=60', { body });
+
+  it('is found, edited and cut down', async () => {
+    const search = { searchQueries: ['dentists in Austin, TX'], targetLeads: 4 };
+    const { body: found } = await find({ tool: 'find_leads', arguments: search });
+    expect(found).toMatchObject({ status: 'done', total: 4 });
+    const ids = (await leads('GET')).body.map(({ id }) => id);
+    expect((await leads('PATCH', '', { ids: ids.slice(0, 2), set: { status: 'contacted' } })).body.updated).toBe(2);
+    expect((await leads('DELETE', `?ids=${ids[0]}&ids=${ids[3]}`)).body.deleted).toBe(2);
+    expect((await leads('GET')).body.map(({ id, status }) => [id, status])).toEqual([
+      [ids[1], 'contacted'],
+      [ids[2], undefined],
+    ]);
+  });
+
+  it('is unchanged by what is refused', async () => {
+    const before = (await leads('GET')).body;
+    expect(refusalOf(await leads('PATCH', '', { ids: ['none'], set: { status: 'x' } }))).toEqual([404, 'NOT_FOUND']);
+    for (const refused of [
+      await leads('PATCH', '', { set: { status: 'all' } }),
+      await leads('PATCH', '', { project: 'other', ids: [before[0].id], set: { status: 'x' } }),
+      await leads('DELETE'),
+      await leads('DELETE', '?limit=1000'),
+      await leads('DELETE', '?suppress=true'),
+      await find({ tool: 'delete_leads', arguments: { confirm: true } }),
+      await find({ tool: 'find_leads', arguments: { searchQueries: ['vets in Waco'], project: 'other' } }),
+    ]) {
+      expect(refusalOf(refused)).toEqual([400, 'VALIDATION_ERROR']);
+    }
+    expect((await leads('GET')).body).toEqual(before);
+  });
+});
+
 describe('a server with nothing set up', () => {
   it('names the settings for a model, and the token for a run', async () => {
     const answer = await turn(local);
@@ -123,13 +162,22 @@ describe('a server with nothing set up', () => {
 });
 
 describe('access', () => {
-  const ACTING = ['POST /projects/p/agent', 'POST /projects/p/runs', 'POST /projects/p/leads', 'GET /jobs/j'];
+  const ACTING = [
+    'POST /projects/p/agent',
+    'POST /projects/p/runs',
+    'POST /projects/p/leads',
+    'PATCH /projects/p/leads',
+    'DELETE /projects/p/leads',
+    'GET /jobs/j',
+  ];
   const statusesOf = (target, routes, headers) =>
     Promise.all(routes.map(async (route) => (await api(target, ...route.split(' '), { headers })).status));
 
   it('is refused to a guest on every route, but the OpenAPI document is open', async () => {
     const guest = { 'x-apify-user-id': '' };
-    expect(await statusesOf(server, [...ACTING, 'GET /projects/p/leads'], guest)).toEqual(Array(5).fill(401));
+    expect(await statusesOf(server, [...ACTING, 'GET /projects/p/leads'], guest)).toEqual(
+      Array(ACTING.length + 1).fill(401),
+    );
     expect((await server.fetch('/openapi.json', { headers: guest })).status).toBe(200);
   });
 
@@ -140,7 +188,8 @@ describe('access', () => {
     { origin: 'null' },
     { 'sec-fetch-site': 'cross-site' },
   ])('to act is refused to a browser that sends %o', async (headers) => {
-    for (const target of [local, server]) expect(await statusesOf(target, ACTING, headers)).toEqual(Array(4).fill(403));
+    for (const target of [local, server])
+      expect(await statusesOf(target, ACTING, headers)).toEqual(Array(ACTING.length).fill(403));
   });
 
   it("is given to the server's own pages, to a named origin, and to a link to the leads", async () => {

@@ -5,8 +5,8 @@ import Database from 'libsql';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { ApifyApi } from '../../src/apify/api.js';
 import { openApifyStore } from '../../src/store/apify.js';
-import { inCurrentFormat } from '../../src/store/format.js';
 import { listAll } from '../../src/store/list-all.js';
+import { inCurrentFormat } from '../../src/store/migration.js';
 import { Sequence } from '../../src/store/sequence.js';
 import { openSqliteStore } from '../../src/store/sqlite.js';
 import { startFakeApify } from '../fake-apify/index.js';
@@ -115,7 +115,7 @@ it('gives the Console address of a file whose link cannot be signed', async () =
 
 it('leaves data of a newer format alone', async () => {
   await onApify().put('format', { version: 3 });
-  await expect(inCurrentFormat(onApify(), async () => ({})).get('key')).rejects.toMatchObject({
+  await expect(inCurrentFormat(onApify(), {}).get('key')).rejects.toMatchObject({
     code: 'store_too_new',
   });
   new Database(join(folder, 'leadline.db')).exec('PRAGMA user_version = 3');

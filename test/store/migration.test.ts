@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import Database from 'libsql';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { guarded, inCurrentFormat } from '../../src/store/format.js';
+import { guarded } from '../../src/store/format.js';
+import { inCurrentFormat } from '../../src/store/migration.js';
 import { openSqliteStore } from '../../src/store/sqlite.js';
 import { loadFormat1 } from '../fixtures/format-1/load.js';
 
@@ -23,7 +24,7 @@ function oldStore() {
   };
   /** One process, each of whose operations first waits for `check`. */
   const open = (check = async () => {}, steps = STEPS) =>
-    inCurrentFormat({ ...guarded(store, check), formatWhenOpened: () => store.get('format') }, async () => steps);
+    inCurrentFormat({ ...guarded(store, check), formatWhenOpened: () => store.get('format') }, steps);
   const data = () => Object.fromEntries([...records].filter(([key]) => !key.startsWith('migration.')));
   return { open, data };
 }
@@ -45,7 +46,6 @@ describe('a migration', () => {
     const { open, data } = oldStore();
     const first = vi.fn(STEPS.first);
     const reads = [1, 2, 3].map(() => open(undefined, { ...STEPS, first }).get('new.b'));
-    await vi.dynamicImportSettled();
     await vi.advanceTimersByTimeAsync(1000);
     expect([await Promise.all(reads), data(), first.mock.calls.length]).toEqual([[200, 200, 200], MIGRATED, 1]);
   });

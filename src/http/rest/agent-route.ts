@@ -3,7 +3,7 @@ import { TURN_LIMITS, turnReply, turnRequest } from '../../agent/contract.js';
 import type { DocsServer } from '../../agent/docs.js';
 import { HttpError } from '../errors.js';
 import { jsonBody, MAX_JSON_BYTES, validated } from './request.js';
-import type { Route } from './route.js';
+import { projectOf, type Route } from './route.js';
 import { projectParams } from './schemas.js';
 
 const KEY_HEADER = 'Idempotency-Key';
@@ -33,8 +33,9 @@ export const agentRoute: Route = {
   body: { description: 'The conversation.', maxBytes: MAX_JSON_BYTES, schemas: { 'application/json': turnRequest } },
   answer: { description: 'The turn.', schemas: { 'application/json': turnReply } },
   errors: ['CONFLICT', 'FEATURE_NOT_SUPPORTED', 'RATE_LIMITED', 'TIMEOUT'],
-  async handle({ req, res, config, services, options }) {
-    const { projectId: project } = validated(projectParams, req.params);
+  async handle(call) {
+    const { req, res, config, services, options } = call;
+    const project = projectOf(call);
     const key = validated(headers, { [KEY_HEADER]: req.get(KEY_HEADER) })[KEY_HEADER];
     const { messages } = await jsonBody(turnRequest, req, res);
     const { baseUrl } = config.llm;
@@ -44,7 +45,7 @@ export const agentRoute: Route = {
         'No model is set up. Set LEADLINE_LLM_BASE_URL to an OpenAI-compatible endpoint, with LEADLINE_LLM_API_KEY and LEADLINE_LLM_MODEL.',
       );
     }
-    services.jobs.sweepIfDue(options.token);
+    await services.jobs.upkeep.beforeCall(options);
     const { admitTurn } = await import('../../agent/admission.js');
     const docs = await docsServerAt(config.docsMcpUrl);
     const turn = { project, messages, settings: { ...config.llm, baseUrl }, services, options, docs };

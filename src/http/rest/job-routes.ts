@@ -1,40 +1,39 @@
 import { z } from 'zod';
 import { nameArgument } from '../../leads/project-name.js';
-import { callTool } from '../../tools/call.js';
+import { offeredTool } from '../../tools/call.js';
 import { spendingArguments } from '../../tools/job-tool.js';
 import { getResults } from '../../tools/jobs/get-results.js';
-import { afterWritten } from '../caller.js';
-import { httpErrorOf } from '../errors.js';
-import { jsonBody, MAX_JSON_BYTES, validated } from './request.js';
-import type { Route, RouteCall } from './route.js';
-import { projectParams, toolReply } from './schemas.js';
+import { HttpError } from '../errors.js';
+import { jsonBody, MAX_JSON_BYTES } from './request.js';
+import { answerWithTool, projectOf, queryArguments, type Route } from './route.js';
+import { projectParams, replyAnswer } from './schemas.js';
 
 const waiting = {
   wait: z.number().min(0).max(240).optional().describe('Seconds to wait for the job before answering "running".'),
   replyKb: z.number().min(4).max(100).optional().describe('The largest reply, in KB.'),
 };
 
-const runRequest = z.strictObject({ name: nameArgument, ...spendingArguments }).meta({ id: 'RunRequest' });
+const runRequest = z
+  .strictObject({
+    name: nameArgument.optional().describe('A saved search.'),
+    tool: z.string().optional().describe('Instead, a tool that searches or scrapes, such as find_leads.'),
+    arguments: z.record(z.string(), z.unknown()).optional(),
+    ...spendingArguments,
+  })
+  .refine((run) => (run.name ? !run.tool && !run.arguments : run.tool), 'Give either "name", or "tool" and "arguments"')
+  .meta({ id: 'RunRequest' });
 
-const jobAnswer = {
-  description: 'How the job stands, with a page of its rows. A job that failed is reported here too, in status.',
-  schemas: { 'application/json': toolReply },
-};
-
-async function answerWithTool(name: string, args: object, { res, services, options }: RouteCall): Promise<void> {
-  const { reply, text, delivered } = await callTool(services, name, args, options);
-  if (reply.error && !reply.jobId) throw httpErrorOf(reply.error);
-  afterWritten(res, delivered);
-  res.type('json').send(text);
-}
+const jobAnswer = replyAnswer(
+  'How the job stands, with a page of its rows. A job that failed is reported here too, in status.',
+);
 
 export const runRoute: Route = {
   method: 'post',
   path: '/api/v1/projects/{projectId}/runs',
   operationId: 'runSavedSearch',
-  summary: 'Run a saved search',
+  summary: 'Run a search',
   description:
-    'The only route that starts a job. A repeat joins the running job, or gets the rows of one that finished in the last 15 minutes.',
+    'The only route that starts a job. A repeat joins the running job, or gets the rows of one that finished lately.',
   acts: true,
   params: projectParams,
   query: z.object({
@@ -46,9 +45,15 @@ export const runRoute: Route = {
   answer: jobAnswer,
   errors: ['OVER_BUDGET', 'NOT_FOUND', 'EXPIRED', 'TOO_LARGE', 'FEATURE_NOT_SUPPORTED', 'RATE_LIMITED'],
   async handle(call) {
-    const { projectId } = validated(projectParams, call.req.params);
-    const request = await jsonBody(runRequest, call.req, call.res);
-    await answerWithTool('run_saved_search', { ...request, project: projectId }, call);
+    const project = projectOf(call);
+    const { name, tool = '', arguments: given, ...spending } = await jsonBody(runRequest, call.req, call.res);
+    if (name) return answerWithTool('run_saved_search', { project, name, ...spending }, call);
+    const { plan, input } = offeredTool(tool, undefined);
+    if (!plan) throw new HttpError('VALIDATION_ERROR', `${tool} is not a tool that searches or scrapes.`);
+    if (given && 'project' in given)
+      throw new HttpError('VALIDATION_ERROR', 'The address names the project, so leave it out.');
+    const args = { ...given, ...spending, ...('project' in input.shape && { project }) };
+    await answerWithTool(tool, args, { ...call, options: { ...call.options, project } });
   },
 };
 
@@ -63,8 +68,5 @@ export const jobRoute: Route = {
   query: getResults.input.omit({ jobId: true }).extend(waiting),
   answer: jobAnswer,
   errors: ['NOT_FOUND', 'EXPIRED', 'FEATURE_NOT_SUPPORTED', 'RATE_LIMITED'],
-  handle(call) {
-    const { wait: _wait, replyKb: _replyKb, token: _token, ...query } = call.req.query;
-    return answerWithTool('get_results', { ...query, ...call.req.params }, call);
-  },
+  handle: (call) => answerWithTool('get_results', { ...queryArguments(call), ...call.req.params }, call),
 };

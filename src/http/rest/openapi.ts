@@ -1,7 +1,7 @@
 import { OpenApiGeneratorV3, type ResponseConfig, type RouteConfig } from '@asteasolutions/zod-to-openapi';
 import { ERRORS, type ErrorCode } from '../errors.js';
-import type { Content, Route } from './route.js';
-import { errorReply } from './schemas.js';
+import type { Route } from './route.js';
+import { type Content, errorReply } from './schemas.js';
 
 const ON_EVERY_ROUTE: ErrorCode[] = ['VALIDATION_ERROR', 'UNAUTHORIZED', 'FORBIDDEN', 'INTERNAL_ERROR', 'UNAVAILABLE'];
 const RETRY_AFTER = { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' } } } as const;

@@ -1,8 +1,12 @@
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
-import type { CallOptions } from '../../tools/call.js';
+import type { JsonObject } from '../../base/json.js';
+import { type CallOptions, callTool } from '../../tools/call.js';
+import { afterWritten } from '../caller.js';
 import type { Deployment } from '../deployment.js';
-import type { ErrorCode } from '../errors.js';
+import { type ErrorCode, httpErrorOf } from '../errors.js';
+import { validated } from './request.js';
+import { type Content, projectParams } from './schemas.js';
 
 export interface RouteCall extends Deployment {
   req: Request;
@@ -12,7 +16,7 @@ export interface RouteCall extends Deployment {
 
 /** Both the router and the OpenAPI document are made from these. */
 export interface Route {
-  method: 'get' | 'post';
+  method: 'get' | 'post' | 'patch' | 'delete';
   /** In OpenAPI's notation. */
   path: string;
   operationId: string;
@@ -31,8 +35,20 @@ export interface Route {
   handle(call: RouteCall): Promise<void>;
 }
 
-export interface Content {
-  description: string;
-  /** By media type. */
-  schemas: Record<string, z.ZodType>;
+export function projectOf({ req }: RouteCall): string {
+  return validated(projectParams, req.params).projectId;
+}
+
+/** The query, less the options of the connection. The tool reads text as whatever it expects. */
+export function queryArguments({ req }: RouteCall): JsonObject {
+  const { wait: _wait, replyKb: _replyKb, token: _token, ...args } = req.query;
+  return args;
+}
+
+/** A job that failed is still an answer. Any other failure is an HTTP error. */
+export async function answerWithTool(name: string, args: object, { res, services, options }: RouteCall): Promise<void> {
+  const { reply, text, delivered } = await callTool(services, name, args, options);
+  if (reply.error && !reply.jobId) throw httpErrorOf(reply.error);
+  afterWritten(res, delivered);
+  res.type('json').send(text);
 }

@@ -2,13 +2,25 @@ import { z } from 'zod';
 import { createdResource } from '../../agent/contract.js';
 import { STATUSES } from '../../base/reply.js';
 import { nameArgument } from '../../leads/project-name.js';
+import type { Tool } from '../../tools/tool.js';
 import { ERRORS } from '../errors.js';
+
+export interface Content {
+  description: string;
+  /** By media type. */
+  schemas: Record<string, z.ZodType>;
+}
+
+/** A tool's arguments, less those that the route supplies or does not offer. */
+export function argumentsOf(tool: Tool, without: string[]): z.ZodObject {
+  return z.object(Object.fromEntries(Object.entries(tool.input.shape).filter(([name]) => !without.includes(name))));
+}
 
 export const projectParams = z.object({ projectId: nameArgument.describe("The project's name, in any letter case.") });
 
 export const row = z.object({}).meta({ additionalProperties: true });
 
-export const toolReply = z
+const toolReply = z
   .object({
     status: z.enum(STATUSES),
     jobId: z.string().optional(),
@@ -16,16 +28,29 @@ export const toolReply = z
     total: z.int().optional(),
     items: z.array(row).optional(),
     nextOffset: z.int().optional(),
+    updated: z.int().optional(),
+    deleted: z.int().optional(),
     progress: z.object({ message: z.string(), done: z.number().optional(), total: z.number().optional() }).optional(),
     funnel: z.record(z.string(), z.int()).optional(),
     cost: z
-      .object({ scraperUsd: z.number(), feeUsd: z.number(), dayUsd: z.number(), dayLimitUsd: z.number() })
+      .object({
+        scraperUsd: z.number(),
+        maxUsd: z.number().optional(),
+        provisional: z.literal(true).optional(),
+        feeUsd: z.number(),
+        dayUsd: z.number(),
+        dayLimitUsd: z.number(),
+      })
       .optional(),
     notes: z.array(z.string()).optional(),
     next: z.string().optional().describe('The next call, as an MCP client would make it.'),
     error: z.object({ code: z.string(), message: z.string() }).optional(),
   })
   .meta({ id: 'Reply' });
+
+export function replyAnswer(description: string): Content {
+  return { description, schemas: { 'application/json': toolReply } };
+}
 
 export const errorReply = z
   .object({

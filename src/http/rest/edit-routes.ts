@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { deleteLeads } from '../../tools/projects/delete-leads.js';
+import { updateLeads } from '../../tools/projects/update-leads.js';
+import { jsonBody, MAX_JSON_BYTES } from './request.js';
+import { answerWithTool, projectOf, queryArguments, type Route } from './route.js';
+import { argumentsOf, projectParams, replyAnswer } from './schemas.js';
+
+const path = '/api/v1/projects/{projectId}/leads';
+
+const editRequest = argumentsOf(updateLeads, ['project']).meta({ id: 'EditRequest' });
+/** The tool reads the rest, as leniently as it does over MCP. */
+const withoutProject = z.looseObject({ project: z.never('the address names the project').optional() });
+
+export const editRoute: Route = {
+  method: 'patch',
+  path,
+  operationId: 'updateLeads',
+  summary: 'Edit leads',
+  description: 'As the update_leads tool. A change is whole or not at all.',
+  acts: true,
+  params: projectParams,
+  body: {
+    description: 'The leads and their values.',
+    maxBytes: MAX_JSON_BYTES,
+    schemas: { 'application/json': editRequest },
+  },
+  answer: replyAnswer('How many leads were updated.'),
+  errors: ['NOT_FOUND', 'TOO_LARGE'],
+  async handle(call) {
+    const project = projectOf(call);
+    await answerWithTool('update_leads', { ...(await jsonBody(withoutProject, call.req, call.res)), project }, call);
+  },
+};
+
+export const deleteRoute: Route = {
+  method: 'delete',
+  path,
+  operationId: 'deleteLeads',
+  summary: 'Delete leads, or the whole project',
+  description: 'As the delete_leads tool. With no filter and confirm=true, the project goes with its jobs and exports.',
+  acts: true,
+  params: projectParams,
+  query: argumentsOf(deleteLeads, ['project', 'search', 'suppress', 'jobId', 'person']),
+  answer: replyAnswer('How many leads were deleted.'),
+  errors: ['NOT_FOUND'],
+  handle: (call) => answerWithTool('delete_leads', { ...queryArguments(call), project: projectOf(call) }, call),
+};
