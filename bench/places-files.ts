@@ -9,7 +9,7 @@ import type { FakePlace, PublishedFile } from '../test/places/fake-overture/inde
 import { parquetOptions } from '../test/places/fake-overture/parquet.js';
 import { PARENTS, TOWNS } from '../test/places/fake-overture/places.js';
 
-const FOLDER = join(tmpdir(), 'leadline-bench-places-1');
+export const FOLDER = join(tmpdir(), 'leadline-bench-places-1');
 const GROUP_ROWS = 18_000;
 const CITY_GROUPS = 10;
 const STATE_GROUPS = 111;
@@ -95,6 +95,9 @@ function kept(name: string, make: () => Buffer): Buffer {
 
 /** Sixteen files. One holds Texas: two million made-up places, of which 180,000 are in Austin. */
 export function benchFiles(): PublishedFile[] {
-  const elsewhere = { bytes: kept('elsewhere.parquet', () => fileOf([])), bbox: [-100, 60, -99, 61] };
-  return [{ bytes: kept('texas.parquet', texas), bbox: [-107, 25, -93, 61] }, ...Array(FILES - 1).fill(elsewhere)];
+  const elsewhere = Array.from({ length: FILES - 1 }, (_, at) => ({
+    bytes: kept(`elsewhere-${at}.parquet`, () => (at ? readFileSync(join(FOLDER, 'elsewhere-0.parquet')) : fileOf([]))),
+    bbox: [-100, 60, -99, 61],
+  }));
+  return [{ bytes: kept('texas.parquet', texas), bbox: [-107, 25, -93, 61] }, ...elsewhere];
 }

@@ -1,18 +1,16 @@
-// find_leads beside DuckDB, on the same files over HTTP. Needs `duckdb` with its httpfs extension on the path.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
+// find_leads over HTTP, beside DuckDB on the same files. DuckDB's HTTP extension is a separate download, so it reads
+// them from disk, which spares it that work, and its bytes are those that the kernel saw its query read.
+import { execFileSync } from 'node:child_process';
 import { startFakeOverture } from '../test/places/fake-overture/index.js';
 import { startServer } from '../test/support/server.js';
-import { cpuMs, median, memoryMb, printTable } from './measure.js';
-import { benchFiles } from './places-files.js';
+import { cpuMs, installInScratch, median, memoryMb, printTable } from './measure.js';
+import { benchFiles, FOLDER } from './places-files.js';
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 3);
 const CITY = { searchQueries: ['dentists'], locations: ['Austin, TX'], targetLeads: 200, readSites: false };
 
-const files = benchFiles();
 const overture = await startFakeOverture();
-const release = overture.publishFiles(files);
+overture.publishFiles(benchFiles());
 
 /** CPU time and peak memory are those of the whole process since it started, unless it has worked before. */
 async function measured(pid: number, work: () => Promise<number>, earlierCpuMs = 0) {
@@ -33,7 +31,7 @@ async function leadline(args: object, earlierArgs?: object) {
   const server = await startServer({ env: overture.env, query: { wait: 240 } });
   const search = async (given: object) => {
     const reply = await server.call('find_leads', given);
-    if (reply.status !== 'done') throw new Error(JSON.stringify(reply));
+    if (reply.error || reply.status === 'running') throw new Error(JSON.stringify(reply));
     return reply.total;
   };
   try {
@@ -46,29 +44,32 @@ async function leadline(args: object, earlierArgs?: object) {
 
 /** The query in Overture's guide to DuckDB, with the columns that a lead needs. */
 async function duckdb() {
-  const urls = files.map(
-    (_, at) => `${overture.origins.aws}/release/${release}/theme=places/type=place/part-${at}.parquet`,
-  );
-  const query = `LOAD httpfs; SET threads = 1;
-    SELECT id, names.primary, taxonomy.primary, confidence, operating_status, websites, emails, phones, socials,
-      addresses, bbox.xmin, bbox.ymin
-    FROM read_parquet(${JSON.stringify(urls).replaceAll('"', "'")})
+  const query = `SELECT id, names.primary, taxonomy.primary, confidence, operating_status, websites, emails, phones,
+      socials, addresses, bbox.xmin, bbox.ymin
+    FROM read_parquet('${FOLDER}/*.parquet')
     WHERE list_contains(taxonomy.hierarchy, 'dental_clinic') AND confidence >= 0.4
-      AND bbox.xmin BETWEEN -98.0 AND -97.5 AND bbox.ymin BETWEEN 30.0 AND 30.55;
-    SELECT 'end';\n`;
-  const child = spawn('duckdb', ['-csv', '-noheader', '-bail'], { stdio: ['pipe', 'pipe', 'inherit'] });
-  await once(child, 'spawn');
-  const result = await measured(child.pid, async () => {
-    child.stdin.write(query);
-    let rows = 0;
-    for await (const line of createInterface({ input: child.stdout })) {
-      if (line === 'end') return rows;
-      rows++;
-    }
-    throw new Error('DuckDB ended early.');
-  });
-  child.stdin.end();
-  return result;
+      AND bbox.xmin BETWEEN -98.0 AND -97.5 AND bbox.ymin BETWEEN 30.0 AND 30.55`;
+  const program = `
+    import { readFileSync } from 'node:fs';
+    import { DuckDBInstance } from '@duckdb/node-api';
+    const bytesRead = () => Number(/rchar: (\\d+)/.exec(readFileSync('/proc/self/io', 'utf8'))[1]);
+    const settings = { threads: '1', autoinstall_known_extensions: 'false' };
+    const connection = await (await DuckDBInstance.create(':memory:', settings)).connect();
+    const [before, startedAt] = [bytesRead(), performance.now()];
+    const rows = (await connection.runAndReadAll(process.argv[1])).currentRowCount;
+    const { userCPUTime, systemCPUTime } = process.resourceUsage();
+    console.log(JSON.stringify({
+      rows,
+      megabytes: (bytesRead() - before) / 1e6,
+      requests: 0,
+      cpu: (userCPUTime + systemCPUTime) / 1e6,
+      seconds: (performance.now() - startedAt) / 1000,
+      peak: /VmHWM:\\s*(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1] / 1024,
+    }));`;
+  const cwd = installInScratch('duckdb', ['@duckdb/node-api@1.5.6-r.1']);
+  return JSON.parse(
+    execFileSync(process.execPath, ['--input-type=module', '-e', program, query], { cwd, encoding: 'utf8' }),
+  );
 }
 
 async function slowly(run: () => Promise<object>) {
@@ -80,7 +81,6 @@ const STATE = { ...CITY, locations: ['Texas'] };
 const CASES = {
   'DuckDB, dentists in the city': duckdb,
   'Leadline, 200 of them': () => leadline(CITY),
-  'DuckDB, 100 ms to each request': () => slowly(duckdb),
   'Leadline, 100 ms to each request': () => slowly(() => leadline(CITY)),
   'Leadline, then 200 restaurants': () => leadline({ ...CITY, searchQueries: ['restaurants'] }, CITY),
   'Leadline, by name in the city': () => leadline({ ...CITY, searchQueries: ['zzyzx'] }),

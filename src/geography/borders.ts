@@ -1,5 +1,5 @@
 import { type Locale, liesIn, localesOf, regionOf } from './gazetteer.js';
-import { type Box, boxesAround, builtUpRadiusKm, distanceKm, holds, type Point } from './geometry.js';
+import { type Box, boxesAround, builtUpRadiusKm, distanceKm, type Point } from './geometry.js';
 import { type Area, townsOf } from './locations.js';
 import { nameKey } from './name-key.js';
 
@@ -115,11 +115,11 @@ class Surroundings {
     private readonly country: string,
     boxes?: Box[],
   ) {
-    const locales = localesOf(country);
+    const locales = localesOf(country, boxes);
     for (const region of locales.filter(({ level }) => level === 'region')) {
       for (const key of region.keys) addTo(this.regions, key, region);
     }
-    this.towns = locales.filter((town) => town.level === 'town' && (boxes?.some((box) => holds(box, town)) ?? true));
+    this.towns = locales.filter(({ level }) => level === 'town');
     this.cells = byDegree(this.towns);
   }
 

@@ -2,23 +2,42 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { unzipSync } from 'fflate';
 import { LRUCache } from 'lru-cache';
-import type { Point } from './geometry.js';
+import { type Box, holds, type Point } from './geometry.js';
 import { indexPartOf, nameKey } from './name-key.js';
 
 export type Level = 'country' | 'region' | 'county' | 'town';
 
 /** A country or a part of one. A town whose parent is a town is a district of it. */
-export interface Locale extends Point {
-  /** Unique in the gazetteer. */
-  id: string;
-  level: Level;
-  name: string;
-  /** The two-letter code. */
-  country: string;
-  population: number;
+export class Locale implements Point {
+  readonly level: Level;
+  readonly name: string;
+  readonly latitude: number;
+  readonly longitude: number;
+  readonly population: number;
+  private readonly otherKeys: string;
+  private allKeys?: string[];
+
+  constructor(
+    /** Unique in this edition of the gazetteer. */
+    readonly id: string,
+    /** The two-letter code. */
+    readonly country: string,
+    [level, name = '', , latitude, longitude, population, otherKeys = '']: string[],
+    readonly parent?: Locale,
+  ) {
+    this.level = level as Level;
+    this.name = name;
+    this.latitude = Number(latitude);
+    this.longitude = Number(longitude);
+    this.population = Number(population);
+    this.otherKeys = otherKeys;
+  }
+
   /** Every name and abbreviation, as `nameKey` spells it. The first is that of `name`. */
-  keys: string[];
-  parent?: Locale;
+  get keys(): string[] {
+    this.allKeys ??= [nameKey(this.name), ...this.otherKeys.split('|').filter(Boolean)];
+    return this.allKeys;
+  }
 }
 
 export interface ZipCode extends Point {
@@ -31,6 +50,7 @@ export interface ZipCode extends Point {
 
 // The alias in package.json finds the file from the source and from the bundle alike.
 const ARCHIVE = createRequire(import.meta.url).resolve('#data/gazetteer.zip');
+const TOWN_POSITION = /^town\t[^\t]*\t\d+\t([^\t]+)\t([^\t]+)/;
 const KEEP_MS = 60_000;
 
 /** Its lines become objects only when they are asked for. */
@@ -47,27 +67,20 @@ class CountryTable {
     return this.locales[line];
   }
 
-  all(): Locale[] {
-    return this.lines.map((_, line) => this.at(line));
+  all(boxes?: Box[]): Locale[] {
+    const isWanted = (text: string): boolean => {
+      const [, latitude, longitude] = (boxes && TOWN_POSITION.exec(text)) ?? [];
+      const town = { latitude: Number(latitude), longitude: Number(longitude) };
+      return !latitude || (boxes?.some((box) => holds(box, town)) ?? true);
+    };
+    const locales: Locale[] = [];
+    for (const [line, text] of this.lines.entries()) if (isWanted(text)) locales.push(this.at(line));
+    return locales;
   }
 
   private parse(line: number): Locale {
-    const [level, name = '', parent, latitude, longitude, population, keys] = this.lines[line]?.split('\t') ?? [];
-    let allKeys: string[] | undefined;
-    return {
-      id: `${this.country}:${line}`,
-      level: level as Level,
-      name,
-      country: this.country,
-      latitude: Number(latitude),
-      longitude: Number(longitude),
-      population: Number(population),
-      parent: parent ? this.at(Number(parent)) : undefined,
-      get keys() {
-        allKeys ??= [nameKey(name), ...(keys ? keys.split('|') : [])];
-        return allKeys;
-      },
-    };
+    const cells = this.lines[line]?.split('\t') ?? [];
+    return new Locale(`${this.country}:${line}`, this.country, cells, cells[2] ? this.at(Number(cells[2])) : undefined);
   }
 }
 
@@ -100,9 +113,9 @@ export function localesNamed(key: string): Locale[] {
   return lookUp(indexPartOf(key), key).map((id) => countries.memo(id.slice(0, 2)).at(Number(id.slice(3))));
 }
 
-/** The country, then its regions, its counties and its towns, each with the most populous first. */
-export function localesOf(country: string): Locale[] {
-  return countries.memo(country).all();
+/** The country, then its regions, its counties and its towns (those in `boxes`), each with the most populous first. */
+export function localesOf(country: string, boxes?: Box[]): Locale[] {
+  return countries.memo(country).all(boxes);
 }
 
 /** The names of the world's countries, regions and larger towns, the most populous first. */

@@ -17,6 +17,8 @@ export interface ReadingPlan extends Wish {
 
 const GROUPS_AT_ONCE = 6;
 const READING_MB = 60;
+const PART_PLACES = 200_000;
+const MOST_MATCHES_HELD = 60_000;
 /** Listings are built in lots, since each lot unpacks its row groups' columns anew. */
 const LOT = { least: 1000, most: 16_000, growth: 4 };
 const SAME_BUSINESS_KM = 0.15;
@@ -28,14 +30,27 @@ export async function* readListings(
   plan: ReadingPlan,
 ): AsyncGenerator<Listing[]> {
   let lotSize = Math.min(LOT.most, Math.max(LOT.least, plan.expectedListings));
-  for await (const groups of partsOfArea(files, cache, plan)) {
-    const matches = await fromEach(groups, plan, (group) => matchesIn(group, plan));
-    matches.sort((a, b) => b.confidence - a.confidence);
+  for await (const matches of rankings(files, cache, plan)) {
     while (matches.length) {
       yield await listingsOf(matches.splice(0, lotSize), plan);
       lotSize = Math.min(LOT.most, lotSize * LOT.growth);
     }
   }
+}
+
+/** The matches of one or more parts of the area, the most confident first. */
+async function* rankings(files: PlacesFile[], cache: ReleaseCache, plan: ReadingPlan): AsyncGenerator<Match[]> {
+  const ranked = (matches: Match[]): Match[] => matches.sort((a, b) => b.confidence - a.confidence);
+  let matches: Match[] = [];
+  let places = 0;
+  for await (const groups of partsOfArea(files, cache, plan)) {
+    matches = matches.concat(await fromEach(groups, plan, (group) => matchesIn(group, plan)));
+    places += groups.reduce((sum, { rows }) => sum + rows, 0);
+    if (places < plan.rankedPlaces && matches.length < MOST_MATCHES_HELD) continue;
+    yield ranked(matches);
+    [matches, places] = [[], 0];
+  }
+  yield ranked(matches);
 }
 
 /** The row groups that the area touches, from its most populous part outwards. Footers are read as they are reached. */
@@ -53,7 +68,7 @@ async function* partsOfArea(files: PlacesFile[], cache: ReleaseCache, plan: Read
       unread.delete(group);
       part.push(group);
       places += group.rows;
-      if (places < plan.rankedPlaces) continue;
+      if (places < Math.min(PART_PLACES, plan.rankedPlaces)) continue;
       yield part;
       [part, places] = [[], 0];
     }

@@ -8,7 +8,7 @@ import { decoding, type Footer, type PlaceField, readFooter } from './footer.js'
 /** Columns this close are fetched in one request, since that costs less than a second one. */
 const MAX_GAP_BYTES = 8192;
 /** Change it with the shape of `Footer`. */
-const FOOTER_KEY = 'footer-1';
+const FOOTER_KEY = 'footer-2';
 
 export async function rowGroupsOf(file: PlacesFile, cache: ReleaseCache): Promise<RowGroup[]> {
   const footer = await cache.json(`${file.copies[0]} ${FOOTER_KEY}`, () => readFooter(file.copies));
@@ -42,10 +42,9 @@ export class RowGroup {
     );
     return new FetchedColumns((field, wanted, visit) => {
       const { start, end, codec } = chunks[field];
-      const { schema, paths } = this.footer;
       const part = parts.find((range) => range.start <= start && end <= range.end);
       const bytes = part?.bytes.subarray(start - part.start, end - part.start) ?? new Uint8Array();
-      decoding(() => visitCells({ bytes, codec, schema, path: paths[field] }, wanted, visit));
+      decoding(() => visitCells({ ...this.footer.shapes[field], bytes, codec }, wanted, visit));
     });
   }
 }
