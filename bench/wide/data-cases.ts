@@ -7,6 +7,7 @@ const ROWS: Case['size'] = [200, 'rows'];
 const LEADS: Case['size'] = [1000, 'leads'];
 const TOTAL = { counted: 'total' };
 const ADDED = { counted: 'added' };
+const UPDATED = { counted: 'updated' };
 
 /** Each query with the least share of the rows that it gives. */
 export const QUERIES: [string, object, number][] = [
@@ -33,6 +34,11 @@ export async function xlsxImport(world: World, size: number) {
   return { project: world.inputs.slug(), url: world.publish(Buffer.from(await (await fetch(url)).arrayBuffer())) };
 }
 
+export async function editedRows(world: World, size: number) {
+  const project = await world.newProject(size);
+  return { project, rows: (await world.leadIds(project, size)).map((id) => ({ id, notes: world.inputs.text(80) })) };
+}
+
 export const DATA_CASES: Case[] = [
   ...QUERIES.map(([label, query, share]) => toolCase(`get_results${label}`, ROWS, ofJob(query), { share })),
   toolCase('get_results, raw', [100, 'rows'], ofJob({ raw: true })),
@@ -47,6 +53,18 @@ export const DATA_CASES: Case[] = [
   }),
   toolCase('import_leads, CSV', LEADS, csvImport, ADDED),
   toolCase('import_leads, XLSX', LEADS, xlsxImport, ADDED),
+  toolCase('import_leads, dryRun', LEADS, (world, size) => ({ ...csvImport(world, size), dryRun: true }), { share: 0 }),
+  toolCase('update_leads, rows', [100, 'rows'], editedRows, UPDATED),
+  toolCase(
+    'update_leads, where',
+    [500, 'leads'],
+    async (world, size) => ({
+      project: await world.newProject(size),
+      where: ['rating<3'],
+      set: { status: 'contacted' },
+    }),
+    { ...UPDATED, share: 0.4 },
+  ),
   toolCase(
     'delete_leads',
     [500, 'leads'],
@@ -55,6 +73,7 @@ export const DATA_CASES: Case[] = [
   ),
   toolCase('export_results, a job', ROWS, ofJob({}), TOTAL),
   ...FORMATS.map((format) => toolCase(`export_results, ${format}`, LEADS, ofProject({ format }), TOTAL)),
+  toolCase('export_results, hubspot', LEADS, ofProject({ preset: 'hubspot' }), { ...TOTAL, share: 0.5 }),
   toolCase('export_results, sorted', LEADS, ofProject({ sort: 'name' }), TOTAL),
 ];
 

@@ -36,6 +36,11 @@ async function mapsLeads(world: World, size: number) {
   return { searchQueries: words(world, 1), locations: ['Austin, TX'], maxResults: size };
 }
 
+export const openLeads = (location: string) => async (world: World, targetLeads: number) => {
+  await world.openData();
+  return { searchQueries: ['dentists'], locations: [location], targetLeads, project: world.inputs.slug() };
+};
+
 export const websiteContacts = async (world: World, size: number) => ({
   domains: await world.sites(size),
   fresh: true,
@@ -75,6 +80,8 @@ export const JOB_CASES: Case[] = [
     (world, kb) => pages(world, 1, kb, () => world.inputs.plans()),
     ANY_ROW,
   ),
+  toolCase('find_leads', [200, 'leads'], openLeads('Austin, TX')),
+  toolCase('find_leads, reading sites', [20, 'leads'], openLeads('Dallas, TX')),
   toolCase('google_maps_leads', [20, 'leads'], mapsLeads),
   toolCase('healthcare_provider_leads', [20, 'leads'], (world, maxResults) => ({
     specialty: 'Dentist',

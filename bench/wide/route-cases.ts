@@ -1,7 +1,7 @@
 import { FORMATS } from '../../src/leads/export/formats.js';
 import { calls, says } from '../../test/rest/scripted-model.js';
 import { type Case, expectAtLeast } from './case.js';
-import { QUERIES } from './data-cases.js';
+import { editedRows, QUERIES } from './data-cases.js';
 import { times } from './inputs.js';
 import type { Way } from './ways.js';
 
@@ -15,8 +15,8 @@ const route = (name: string, size: Case['size'], prepare: Case['prepare']): Case
   prepare,
 });
 
-async function post(way: Way, path: string, body: object) {
-  const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+async function post(way: Way, path: string, body: object, method = 'POST') {
+  const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
   return JSON.parse(await way.fetch(path, init));
 }
 
@@ -49,6 +49,11 @@ export const ROUTE_CASES: Case[] = [
   route('POST leads', LEADS, ({ inputs }, size) => {
     const [path, body] = [`${PROJECTS}/${inputs.slug()}/leads`, inputs.csv(size)];
     return async (way) => expectAtLeast(size, JSON.parse(await way.fetch(path, { method: 'POST', body })).added);
+  }),
+  route('PATCH leads', [100, 'rows'], async (world, size) => {
+    const { project, rows } = await editedRows(world, size);
+    return async (way) =>
+      expectAtLeast(size, (await post(way, `${PROJECTS}/${project}/leads`, { rows }, 'PATCH')).updated);
   }),
   route('POST runs', [25, 'rows'], async ({ inputs, call }, size) => {
     const [project, searchQueries] = [inputs.slug(), times(size / 25, () => inputs.slug())];

@@ -1,4 +1,5 @@
 import { startFakeApify } from '../../test/fake-apify/index.js';
+import { madeUpPlaces, startFakeOverture, TOWNS } from '../../test/places/fake-overture/index.js';
 import { startScriptedModel } from '../../test/rest/scripted-model.js';
 import { startServer, temporaryFolder } from '../../test/support/server.js';
 import { siteFarm } from '../../test/support/sites.js';
@@ -8,6 +9,8 @@ import { callsTo } from './ways.js';
 const PLENTY_USD = '1000000';
 const ROWS_PER_IMPORT = 100_000;
 const SITE_PAGE_KB = 30;
+const PLACES = 20_000;
+const PLACES_WITH_SITES = 200;
 
 /** One owner's store and all that Leadline talks to, on loopback. Its own process prepares what others are timed on. */
 export async function startWorld(inputs: Inputs, standby: boolean) {
@@ -31,7 +34,10 @@ export async function startWorld(inputs: Inputs, standby: boolean) {
     maxMemoryMbytes: 2 ** 22,
     placeWebsite: ({ index }) => sites[index],
   });
+  const siteOf = (index: number) => ({ websites: [sites[index]] });
+  const overture = await startFakeOverture();
   const env = {
+    ...overture.env,
     LEADLINE_ALLOW_PRIVATE_HOSTS: '1',
     LEADLINE_MAX_JOB_USD: PLENTY_USD,
     LEADLINE_MAX_DAY_USD: PLENTY_USD,
@@ -71,6 +77,13 @@ export async function startWorld(inputs: Inputs, standby: boolean) {
       return sites.slice(0, count);
     },
 
+    /** Publishes the open data on first use: dentists in Austin, and in Dallas dentists with sites. */
+    async openData(): Promise<void> {
+      if (overture.requests.length) return;
+      await world.sites(PLACES_WITH_SITES);
+      overture.publish([...madeUpPlaces(PLACES), ...madeUpPlaces(PLACES_WITH_SITES, siteOf, TOWNS.dallas)]);
+    },
+
     /** Serves it at a new address. */
     publish(content: string | Buffer): string {
       const path = `/${inputs.slug()}`;
@@ -90,6 +103,20 @@ export async function startWorld(inputs: Inputs, standby: boolean) {
     /** Shared between cases, so only for reading. */
     project: (leads: number) => madeOnce(`project ${leads}`, () => world.newProject(leads)),
 
+    async leadIds(project: string, count: number): Promise<string[]> {
+      const ids = [];
+      while (ids.length < count) {
+        const { items } = await call('list_leads', {
+          project,
+          fields: ['id'],
+          offset: ids.length,
+          limit: count - ids.length,
+        });
+        ids.push(...items.map(({ id }) => id));
+      }
+      return ids;
+    },
+
     /** The ID of a finished Maps search. */
     job: (rows: number) =>
       madeOnce(`job ${rows}`, async () => {
@@ -99,7 +126,7 @@ export async function startWorld(inputs: Inputs, standby: boolean) {
 
     async close() {
       await server.close();
-      await Promise.all([apify.close(), farm.close(), model.close()]);
+      await Promise.all([apify.close(), farm.close(), model.close(), overture.close()]);
     },
   };
   return world;
