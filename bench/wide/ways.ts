@@ -42,6 +42,10 @@ export function callsTo(client) {
   const once = async (name: string, args: object) =>
     checked(name, (await client.callTool({ name, arguments: args })).structuredContent);
   const follow = ({ next }) => once(next.slice(0, next.indexOf(' ')), JSON.parse(next.slice(next.indexOf(' '))));
+  const turnPage = (reply) =>
+    reply.next.includes('"offset":')
+      ? follow(reply)
+      : once('get_results', { jobId: reply.jobId, offset: reply.nextOffset });
 
   async function call(tool: string, args: object) {
     let reply = await once(tool, args);
@@ -51,7 +55,7 @@ export function callsTo(client) {
 
   async function read(tool: string, args: object) {
     let rows = 0;
-    for (let reply = await call(tool, args); ; reply = await follow(reply)) {
+    for (let reply = await call(tool, args); ; reply = await turnPage(reply)) {
       rows += reply.items?.length ?? 0;
       if (reply.nextOffset === undefined || 'limit' in args) return { ...reply, rows };
     }

@@ -52,7 +52,13 @@ export async function queryRows(
   );
   if (unpicked.length) notes.push(`No row on this page has a value for: ${guesses.join(', ')}.`);
   if (offset > 0 && offset >= total) notes.push(`The offset is past the end: there are ${total} rows.`);
-  return fillPage({ frame: { ...frame, notes }, rows: [rows], total, offset, limit, replyBytes, nextFor });
+  const page = await fillPage({ frame: { ...frame, notes }, rows: [rows], total, offset, limit, replyBytes, nextFor });
+  // Leads are for a spreadsheet, so their first page is only a sample, unless the caller has set out to read them.
+  const isSample =
+    source.rowKind === 'lead' &&
+    !!frame.jobId &&
+    [query.offset, query.limit, fields, where, sort].every((part) => part === undefined);
+  return isSample && frame.next ? { ...page, next: frame.next } : page;
 }
 
 async function slice(source: RowSource, total: number, window: Window): Promise<SelectedPage> {

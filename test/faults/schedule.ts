@@ -78,15 +78,19 @@ export interface Schedule {
 export const isPipeline = ({ kind }: Call) => kind.startsWith('pipeline');
 export const crawls = (call: Call) => call.kind === 'crawl' || isPipeline(call);
 
-function scriptOf(random: Random): RunScript {
+/** A search for a target shows what its row limit can cost, so only the others meet Actors that bill past theirs. */
+function scriptOf(random: Random, kind: CallKind): RunScript {
   const durationMs = random.pick([0, 500, 3000, 8000, 20_000]);
-  const ending = random.pick<RunScript>([
-    ...Array.from({ length: 7 }, () => ({})),
+  const unruly: RunScript[] = [
     { status: 'FAILED', perQuery: 0, costUsd: 100 },
-    { status: random.pick(['FAILED', 'TIMED-OUT']), perQuery: 3 },
-    { perQuery: 0 },
     { costUsd: 100 },
     { items: (rows) => [...rows, ...overrun(rows)], statusAtCap: random.pick(['ABORTED', 'SUCCEEDED']) },
+  ];
+  const ending = random.pick<RunScript>([
+    ...Array.from({ length: 7 }, () => ({})),
+    { status: random.pick(['FAILED', 'TIMED-OUT']), perQuery: 3 },
+    { perQuery: 0 },
+    ...(kind === 'pipeline with a target' ? [] : unruly),
   ]);
   return { durationMs, ...ending };
 }
@@ -116,7 +120,7 @@ function callOf(random: Random, word: string): Call {
     kind,
     size: kind === 'places' ? random.pick([5, 25, 120]) : random.between(3, 8),
     maxCostUsd: random.chance(0.2) ? random.pick([0.1, 0.56, 0.7]) : undefined,
-    scripts: Array.from({ length: 4 }, () => scriptOf(random)),
+    scripts: Array.from({ length: 4 }, () => scriptOf(random, kind)),
   };
 }
 

@@ -165,3 +165,21 @@ it('keeps a default page of leads small, and gives the rest through fields', asy
   expect((await ask(LEADS, { fields: ['*'] })).items[0].people).toHaveLength(1);
   expect((await ask(LEADS, {}, 'result')).items[0].latitude).toBe(30.2027);
 });
+
+it("suggests exporting a lead job's many rows, and pages on for whoever has begun to", async () => {
+  const rows = Array.from({ length: 200 }, (_, index) => ({ name: `Practice ${index}` }));
+  const nextAfter = async (query) => {
+    const source = {
+      rowKind: 'lead',
+      async *read() {
+        yield rows;
+      },
+    };
+    const frame = { status: 'done', jobId: 'j', next: 'export' };
+    const reply = await queryRows(source, query, { frame, replyBytes: 1000, nextFor: () => 'page on' });
+    return [reply.next, reply.nextOffset > 0];
+  };
+  expect(await nextAfter({})).toEqual(['export', true]);
+  expect(await nextAfter({ offset: 0 })).toEqual(['page on', true]);
+  expect(await nextAfter({ where: ['name present'] })).toEqual(['page on', true]);
+});

@@ -48,8 +48,11 @@ function withShorthands(client) {
   async function callAll(name: string, args: unknown = {}) {
     const replies = [await call(name, args)];
     while (replies.at(-1).status === 'running' || replies.at(-1).nextOffset !== undefined) {
-      const [, tool, json] = /^(\w+) (\{.*\})$/s.exec(replies.at(-1).next);
-      replies.push(await call(tool, JSON.parse(json)));
+      const { next, jobId, nextOffset: offset } = replies.at(-1);
+      const [, tool, json] = /^(\w+) (\{.*\})$/s.exec(next);
+      // The first page of a lead job suggests its export.
+      const pagesOn = offset === undefined || JSON.parse(json).offset === offset;
+      replies.push(await (pagesOn ? call(tool, JSON.parse(json)) : call('get_results', { jobId, offset })));
     }
     return { ...replies.at(-1), items: replies.flatMap((reply) => reply.items ?? []), replies };
   }
