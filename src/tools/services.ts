@@ -22,6 +22,7 @@ export interface ServiceOptions {
   endpoints: ApifyEndpoints;
   store: Store;
   fees: FeeMeter;
+  pricingTier?: string;
 }
 
 export function createServices({
@@ -34,6 +35,7 @@ export function createServices({
   endpoints,
   store,
   fees,
+  pricingTier,
 }: ServiceOptions): Services {
   const apis = new LRUCache<string, ApifyApi>({
     max: 16,
@@ -54,6 +56,11 @@ export function createServices({
       store,
       fees,
       apify,
+      pricingTier,
+      async onFinished({ id, project, startedAt, rowKind }, rows) {
+        if (rowKind !== 'business' && rowKind !== 'company') return;
+        await (await import('../leads/adding.js')).adoptRows(await services.projects(), project, id, startedAt, rows);
+      },
       planFor(name, args) {
         const plan = findTool(name)?.plan?.(args, services);
         if (!plan) throw new LeadlineError('unknown_tool', `This version of Leadline has no job tool "${name}".`);
@@ -61,9 +68,9 @@ export function createServices({
       },
     }),
   };
-  services.jobs.onSweep(() => sweepExports(store));
-  services.jobs.onSweep(() => sweepPastPlans(store));
-  services.jobs.onSweep(async () => {
+  services.jobs.upkeep.onSweep(() => sweepExports(store));
+  services.jobs.upkeep.onSweep(() => sweepPastPlans(store));
+  services.jobs.upkeep.onSweep(async () => {
     // Looking first spares owners without projects the cost of loading that code.
     if ((await store.list(RECORD_PREFIX, { limit: 1 })).length) await (await services.projects()).sweep();
   });

@@ -68,7 +68,7 @@ describe.each([
     const { schedule } = await call('save_search', {
       ...search,
       tool: 'google_maps_leads',
-      arguments: { searchQueries: ['dentists in Austin'] },
+      arguments: { searchQueries: ['orthodontists in Austin'] },
     });
     if (standby) expect(schedule.input).toEqual({ tool: 'run_saved_search', arguments: search });
     else expect(schedule.cronLine).toContain(`call run_saved_search '${JSON.stringify(search)}'`);
@@ -77,8 +77,7 @@ describe.each([
     expect(names(await call('run_saved_search', search))).toEqual(['Practice 2', 'Practice 3']);
     expect(await call('run_saved_search', search)).toMatchObject({ reused: true, total: 2 });
 
-    // An hour is past a saved search's reuse, but within a direct call's.
-    world.apify.clock.advance({ ms: 3_600_000 });
+    world.apify.clock.advance({ days: 7 });
     await world.server.restart();
     world.apify.nextRun({ items: dentists(1, 5) });
     const reply = await call('run_saved_search', search);

@@ -38,6 +38,7 @@ describe('website_contacts with no token', () => {
       phones: ['+493023125042'],
       socials: { facebook: 'https://www.facebook.com/acmedental' },
       contactPage: `${acme.url}/kontakt`,
+      siteIssues: ['no-https', 'not-mobile'],
     };
     expect(reply.items).toEqual([
       { input: 'Website', status: 'invalid' },
@@ -48,10 +49,11 @@ describe('website_contacts with no token', () => {
         input: 'facebook.com/bobs.bakery',
         status: 'invalid',
         socials: { facebook: 'https://www.facebook.com/bobs.bakery' },
+        siteIssues: ['social-only'],
       },
       { input: `${acme.url.toUpperCase()}/`, status: 'duplicate', ...contacts },
-      { input: quiet.url, status: 'none', website: `${quiet.url}/` },
-      { input: gone.url, status: 'unreachable' },
+      { input: quiet.url, status: 'none', website: `${quiet.url}/`, siteIssues: contacts.siteIssues },
+      { input: gone.url, status: 'unreachable', siteIssues: ['broken'] },
       { input: closed.url, status: 'blocked' },
     ]);
     expect(reply).toMatchObject({ status: 'done', cost: { scraperUsd: 0 } });
@@ -188,6 +190,18 @@ describe('website_contacts with a token', () => {
     ]);
     expect(reply.cost.scraperUsd).toBeGreaterThan(0);
     expect(reply.notes[0]).toMatch(/^2 blocked or script-only sites went to .* cost \$0\.0/);
+  });
+
+  it('pays the Actor only for the sites that an earlier list did not hold', async () => {
+    const [first, second] = [await sites.serve({ '/': 403 }), await sites.serve({ '/': 403 })];
+    for (const domains of [[first.url], [first.url, second.url]]) {
+      apify.nextRun({
+        items: [{ originalStartUrl: `${domains.at(-1)}/`, emails: [`no${domains.length}@wall.example`] }],
+      });
+      const { items } = await server.callAll('website_contacts', { domains });
+      expect(items.map(({ emails }) => emails)).toEqual(domains.map((_, index) => [`no${index + 1}@wall.example`]));
+      expect(sentUrls()).toEqual([`${domains.at(-1)}/`]);
+    }
   });
 
   it('is whole without the Actor when that is not wanted, does not fit the budget or fails', async () => {

@@ -9,6 +9,7 @@ export const enrichLeads = defineJobTool({
   name: 'enrich_leads',
   title: "Find contacts for a project's leads",
   rowKind: 'lead',
+  example: { project: 'Austin' },
   description:
     "Read the sites of a project's leads, such as imported ones, for emails and people, free. Imported columns stay untouched.",
   input: z

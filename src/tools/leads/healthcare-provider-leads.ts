@@ -10,6 +10,7 @@ export const healthcareProviderLeads = defineJobTool({
   name: 'healthcare_provider_leads',
   title: 'Find US healthcare providers',
   rowKind: 'lead',
+  example: { specialty: 'Dermatology', city: 'Austin', state: 'TX' },
   description:
     'US doctors, dentists and clinics from the NPI registry, free. enrichEmails finds their practices on Maps and reads their sites, about $4 per 1,000.',
   input: z

@@ -8,6 +8,7 @@ export const saasPricing = sizedToReply(
     name: 'saas_pricing',
     title: 'SaaS pricing plans',
     rowKind: 'plan',
+    example: { urls: ['https://example.com/pricing'] },
     description:
       'Read pricing pages: a row per plan with price, currency, period and features. No price means "contact us". A page without clear plans comes as Markdown. Needs no token.',
     input: z.object({

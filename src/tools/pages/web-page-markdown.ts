@@ -8,6 +8,7 @@ export const webPageMarkdown = sizedToReply(
     name: 'web_page_markdown',
     title: 'Web page as Markdown',
     rowKind: 'passage',
+    example: { urls: ['https://example.com/about'] },
     description:
       'Read up to 500 web pages as Markdown: the main content, without menus or ads. A long page is several rows, in order. Needs no token.',
     input: z.object(pageArguments),

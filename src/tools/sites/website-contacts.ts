@@ -17,6 +17,7 @@ export const websiteContacts = defineJobTool({
   name: 'website_contacts',
   title: 'Website contacts',
   rowKind: 'site',
+  example: { domains: ['example.com'] },
   description:
     'The emails, phones, socials and people that websites publish. One row per entry, in order. Needs no token. Emails are not tested for delivery.',
   input: z.object({
@@ -41,7 +42,7 @@ export const websiteContacts = defineJobTool({
       );
     }
     return {
-      runs: request.engine === 'actor' ? [contactRun([...new Set(entries)], request)] : [],
+      runs: request.engine === 'actor' && entries.length ? [contactRun([...new Set(entries)], request)] : [],
       mayFallBack: request.engine === 'auto',
       estimateNotes:
         request.engine === 'auto'
