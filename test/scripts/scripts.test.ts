@@ -72,7 +72,7 @@ describe('the smoke test', () => {
   });
 
   it('reads the open data, and says which assumptions about the platform held', async () => {
-    const [apify, overture] = await Promise.all([startFakeApify({ speed: 20 }), startFakeOverture(madeUpPlaces(30))]);
+    const [apify, overture] = await Promise.all([startFakeApify(), startFakeOverture(madeUpPlaces(30))]);
     const server = await startServer({ apify, standby: true });
     const gateway = await serveSite({
       '*': (request, response) => {
@@ -95,7 +95,6 @@ describe('the smoke test', () => {
     const { printed } = await runScript('smoke', [gateway.url, ...flags], {
       ...apify.env,
       ...overture.env,
-      NODE_OPTIONS: undefined,
     });
     await secondRun;
     await Promise.all([server.close(), gateway.close(), overture.close(), apify.close()]);
