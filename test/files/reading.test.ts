@@ -1,81 +1,9 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
-import { meaningOf } from '../../src/leads/import/headers.js';
-import { readLeads } from '../../src/leads/import/read-leads.js';
-import { leadRow } from '../../src/leads/lead.js';
+import { fixture, readLeads, rowsOf } from './read.js';
 
-const sample = (name: string) => readFileSync(new URL(`samples/${name}.csv`, import.meta.url));
-const rowsOf = async (content) => (await readLeads(content)).rows.map(({ lead }) => leadRow(lead));
-const cellsOf = async (content) => (await readLeads(content)).rows.map(({ lead }) => lead.imported.cells);
-
-describe('CRM exports', () => {
-  it('reads HubSpot companies', async () => {
-    const [harbor, mueller] = await rowsOf(sample('hubspot-companies'));
-    expect(harbor).toMatchObject({
-      name: 'Harbor Dental, P.C.',
-      category: 'Dentistry',
-      address: '12 Brattle St, Cambridge, MA 02138, United States',
-      phone: '+16175550142',
-      website: 'https://harbordental.example/cambridge',
-      socials: { linkedin: 'https://www.linkedin.com/company/harbor-dental' },
-      extra: { 'Record ID': '18230041172', 'Company owner': 'Sales Desk', 'Postal Code': '02138' },
-    });
-    expect(mueller).toMatchObject({ phone: '+4930901820', website: 'zahnaerzte-mueller.example' });
-  });
-
-  it("reads Salesforce leads without the owner's email, the fax or a Hot rating", async () => {
-    const [ann] = await rowsOf(sample('salesforce-leads'));
-    expect(ann).toEqual({
-      name: 'Lone Star Smiles',
-      address: '100 Congress Ave, Austin, TX 78701',
-      phone: '(512) 555-0100',
-      otherPhones: ['512-555-0177'],
-      website: 'www.lonestarsmiles.example',
-      emails: ['ann@lonestarsmiles.example'],
-      extra: expect.objectContaining({ FirstName: 'Ann', Rating: 'Hot', Description: 'Called twice.\nPrefers email.' }),
-    });
-  });
-
-  it('reads Pipedrive people', async () => {
-    expect(await rowsOf(sample('pipedrive-people'))).toMatchObject([
-      { name: 'Lone Star Smiles', emails: ['ann@lonestarsmiles.example', 'info@lonestarsmiles.example'] },
-      { name: 'José Example', phone: '+34612345678', emails: ['jose@mail.example'] },
-      { name: 'Bayside Ortho', phone: '617-555-0123', address: '1 Wharf Rd, Boston, MA 02110, USA' },
-    ]);
-  });
-
-  it('maps unknown headers by their values', async () => {
-    const { mapping } = await readLeads(sample('hand-made'));
-    expect(mapping).toEqual({ Who: 'name', 'Where online': 'website', 'Reach at': 'emails', Stars: 'rating' });
-  });
-
-  it('does not mix a billing address with a shipping one', async () => {
-    const text =
-      'Account Name,Shipping City,Billing Street,Billing City,Shipping Zip\nAcme,Reno,1 Main St,Austin,89501';
-    expect((await rowsOf(text))[0].address).toBe('1 Main St, Austin');
-  });
-
-  it("leaves out a Salesforce report's footer, and reports each line", async () => {
-    const footer = '\n\n"My Accounts"\n"Copyright (c) 2000-2026 salesforce.com, inc. All rights reserved."\n"Acme Inc"';
-    const { rows, skipped } = await readLeads(`Account Name,Website\nA,a.example${footer}`);
-    expect(rows).toHaveLength(1);
-    expect(skipped.map(({ row }) => row)).toEqual([4, 5, 6]);
-  });
-
-  it.each([
-    ['company', ['Company name', 'ACCOUNT_NAME', 'Organization - Name', 'Business', 'Practice Name', 'Firma']],
-    ['emails', ['E-mail', 'Email Address', 'email_2', 'Person - Email - Work', 'Work email', 'Email(s)', 'Email__c']],
-    ['phone', ['Phone #', 'Mobile Phone Number', 'Tel.', 'Téléphone', 'Person - Phone - Mobile', 'Contact number']],
-    ['website', ['Web site', 'Company Domain Name', 'URL', 'Homepage', ' website ']],
-    ['postcode', ['Billing Zip/Postal Code', 'MailingPostalCode', 'ZIP']],
-    ['social', ['Facebook Company Page', 'LinkedIn URL', 'Twitter Handle']],
-    [undefined, ['Company owner', 'Owner Email', 'Email Opt Out', 'Account Number', 'Lead Source', 'Logo URL', 'Fax']],
-  ])('knows the headers for %s', (role, headers) => {
-    expect(headers.map((header) => meaningOf(header)?.role)).toEqual(headers.map(() => role));
-  });
-});
+const cellsOf = async (content) => (await readLeads(content)).cells;
 
 describe('files as people save them', () => {
   const CELLS = [
@@ -119,14 +47,21 @@ describe('files as people save them', () => {
     ['a.example, b.example', [{ website: 'a.example' }, { website: 'b.example' }]],
     [
       'a.example\nAnn <Ann@B.example>\n512-555-0100',
-      [{ website: 'a.example' }, { emails: ['ann@b.example'] }, { phone: '512-555-0100' }],
+      [
+        { website: 'a.example' },
+        { emails: ['ann@b.example'], extra: { Contact: 'Ann <Ann@B.example>' } },
+        { phone: '512-555-0100' },
+      ],
     ],
     ['Name,Type,Source\nAcme,Prospect,Web', [{ name: 'Acme', extra: { Type: 'Prospect', Source: 'Web' } }]],
     ['Name,Source\nAcme,Leadline import', [{ name: 'Acme', extra: { Source: 'Leadline import' } }]],
     ['a.example b.example', [{ website: 'a.example' }, { website: 'b.example' }]],
     ['1. a.example\n- b.example', [{ website: 'a.example' }, { website: 'b.example' }]],
     ['Domain,Tier\na.example,Gold', [{ website: 'a.example', extra: { Tier: 'Gold' } }]],
-    ['Name, Notes\nAcme, "say ""a, b"", c"', [{ name: 'Acme', extra: { Notes: 'say "a, b", c' } }]],
+    [
+      'Name, Notes\nAcme, "say ""a, b"", c"',
+      [{ name: 'Acme', notes: 'say "a, b", c', extra: { Notes: 'say "a, b", c' } }],
+    ],
     ['Acme\nBolt', [{ name: 'Acme' }, { name: 'Bolt' }]],
     ['Company\nAcme, Inc.\nBolt, LLC', [{ name: 'Acme, Inc.' }, { name: 'Bolt, LLC' }]],
     [
@@ -145,15 +80,51 @@ describe('files as people save them', () => {
     expect(await rowsOf(text)).toEqual(rows);
   });
 
+  it("leaves out a Salesforce report's footer, and reports each line", async () => {
+    const footer = '\n\n"My Accounts"\n"Copyright (c) 2000-2026 salesforce.com, inc. All rights reserved."\n"Acme Inc"';
+    const { rows, skipped } = await readLeads(`Account Name,Website\nA,a.example${footer}`);
+    expect(rows).toHaveLength(1);
+    expect(skipped.map(({ row }) => row)).toEqual([4, 5, 6]);
+  });
+
+  it.each([',,,-', '(text),(address),(link),(1-5)', ',,,stars', 'n/a,n/a,-,0'])('makes no lead of %j', async (line) => {
+    const { rows, skipped } = await readLeads(`Company,Email,Facebook,Rating\n${line}\nOak Ltd,ana@oak.example,,4.5`);
+    expect([rows.map(({ name }) => name), skipped]).toEqual([['Oak Ltd'], [{ row: 2, reason: 'holds no lead' }]]);
+  });
+
+  it.each([
+    ['"wants the "Pro" plan"', 'wants the "Pro" plan'],
+    ['"wants "Pro""', 'wants "Pro"'],
+    ['"says "yes", maybe"', 'says "yes", maybe'],
+    ['"5" nails"', '5" nails'],
+    ['"wants \\"Pro\\" now"', 'wants "Pro" now'],
+    ['"Pro" plan', '"Pro" plan'],
+  ])('reads the quotes in %s as part of their cell', async (typed, cell) => {
+    const text = fixture('undoubled.csv').toString().replace('"wants the "Pro" plan"', typed);
+    expect((await cellsOf(text)).map((cells) => cells[2])).toEqual([cell, 'ok']);
+  });
+
+  it.each([
+    ['one-byte.csv', 'utf-8', 'Café Müller'],
+    ['sjis.csv', 'Shift_JIS', '山田商事'],
+  ])('reads %s with the encoding that its note asks for', async (file, encoding, name) => {
+    expect((await readLeads(fixture(file))).notes).toEqual([expect.stringContaining('"encoding"')]);
+    expect((await rowsOf(fixture(file), { encoding }))[0].name).toBe(name);
+    await expect(readLeads(fixture(file), { encoding: 'klingon' })).rejects.toThrow(/"encoding" must be/);
+  });
+
   it('keeps ragged rows and unreadable contacts, and names their rows', async () => {
     const { rows, notes } = await readLeads('Name,Phone\nA\nB,512-555-0100,spare\nC,1.51256E+10\nD,n/a');
-    expect(rows.map(({ lead }) => leadRow(lead))).toEqual([
+    expect(rows).toEqual([
       { name: 'A' },
       { name: 'B', phone: '512-555-0100', extra: { 'Column 3': 'spare' } },
-      { name: 'C' },
-      { name: 'D' },
+      { name: 'C', extra: { Phone: '1.51256E+10' } },
+      { name: 'D', extra: { Phone: 'n/a' } },
     ]);
-    expect(notes).toEqual([expect.stringMatching(/more cells.*: 3\./), expect.stringMatching(/cannot be read.*: 4\./)]);
+    expect(notes).toEqual([
+      expect.stringMatching(/more cells.* in row 3\./),
+      expect.stringMatching(/cannot be read.* in row 4\./),
+    ]);
   });
 
   it('keeps any cell, whatever the separator, line end and quoting', async () => {

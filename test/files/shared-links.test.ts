@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { readUrl } from '../../src/tools/files/sources.js';
+import { readUrl } from '../../src/leads/import/sources.js';
 
 const SHEETS = 'https://docs.google.com/spreadsheets';
 

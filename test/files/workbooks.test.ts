@@ -1,6 +1,6 @@
 import { zipSync } from 'fflate';
 import { expect, it } from 'vitest';
-import { readLeads } from '../../src/leads/import/read-leads.js';
+import { fixture, readLeads, rowsOf } from './read.js';
 import { workbook } from './workbook.js';
 
 const LEADS = [
@@ -9,7 +9,7 @@ const LEADS = [
 ];
 
 async function textOf(cell, options?) {
-  const { rows } = await readLeads(
+  const { cells } = await readLeads(
     workbook(
       {
         Leads: [
@@ -20,7 +20,7 @@ async function textOf(cell, options?) {
       options,
     ),
   );
-  return rows[0].lead.imported.cells[1];
+  return cells[0][1];
 }
 
 it.each([
@@ -51,19 +51,45 @@ it('reads dates that count from 1904', async () => {
 });
 
 it('numbers rows as the spreadsheet does, under a title and beside an empty column', async () => {
-  const { rows, skipped } = await readLeads(
-    workbook({ Leads: [['Report'], [], ...LEADS.map((row) => [undefined, ...row])] }),
+  const { cells, skipped } = await readLeads(
+    workbook({ Leads: [[], ['Report'], [], ...LEADS.map((row) => [undefined, ...row])] }),
   );
-  expect(rows).toMatchObject([{ number: 4, lead: { imported: { cells: ['Acme', 'a.example'] } } }]);
-  expect(skipped).toEqual([{ row: 1, reason: 'above the table' }]);
+  expect(cells).toEqual([['Acme', 'a.example']]);
+  expect(skipped).toEqual([{ row: 2, reason: 'above the table' }]);
 });
 
 it('passes over a cover and a hidden sheet, names the others, and reads one on request', async () => {
   const file = workbook({ About: [['Made in March']], _old: LEADS, Austin: LEADS, Dallas: [LEADS[0], ['Bolt']] });
   expect(await readLeads(file)).toMatchObject({ sheet: 'Austin', otherSheets: ['About', 'Dallas'] });
-  expect((await readLeads(file, 'dallas')).rows[0].lead.imported.fields).toEqual({ name: 'Bolt' });
-  await expect(readLeads(file, 'Waco')).rejects.toThrow(/Its sheets are "About", "_old", "Austin", "Dallas"/);
-  await expect(readLeads('Name\nAcme', 'Austin')).rejects.toThrow(/this file is text/);
+  expect((await readLeads(file, { sheet: 'dallas' })).rows).toEqual([{ name: 'Bolt' }]);
+  await expect(readLeads(file, { sheet: 'Waco' })).rejects.toThrow(
+    /Its sheets are "About", "_old", "Austin", "Dallas"/,
+  );
+  await expect(readLeads('Name\nAcme', { sheet: 'Austin' })).rejects.toThrow(/this file is text/);
+});
+
+it('reads the targets of links and of HYPERLINK formulas', async () => {
+  expect(await rowsOf(fixture('links.xlsx'))).toEqual([
+    { name: 'Oak Ltd', website: 'https://oak.example/', emails: ['info@oak.example'] },
+    { name: 'Elm Ltd', website: 'https://elm.example/', emails: ['info@elm.example'] },
+  ]);
+  const sites = (await rowsOf(fixture('link-formula.xlsx'))).map(({ website }) => website);
+  expect(sites).toEqual(['https://oak.example/', 'https://elm.example/']);
+});
+
+it('keeps a linked name, and an address that was typed over a link', async () => {
+  const link = (target: string, text: string) => ({ xml: `t="str"><f>HYPERLINK("${target}",B9)</f><v>${text}</v>` });
+  const row = [link('https://oak.example/', 'Oak Ltd'), link('mailto:old@oak.example', 'new@oak.example')];
+  expect(await rowsOf(workbook({ Leads: [['Company', 'Email'], row] }))).toEqual([
+    { name: 'Oak Ltd', website: 'https://oak.example/', emails: ['new@oak.example'] },
+  ]);
+});
+
+it("gives a merged cell's value to each of its rows", async () => {
+  expect(await rowsOf(fixture('merged.xlsx'))).toMatchObject([
+    { name: 'Oak Ltd', website: 'oak.example', contactName: 'Ana Roe' },
+    { name: 'Oak Ltd', website: 'oak.example', contactName: 'Bo Lee' },
+  ]);
 });
 
 it('refuses a workbook that is cut short, and an archive that is none', async () => {

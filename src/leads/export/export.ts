@@ -1,85 +1,130 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { setImmediate } from 'node:timers/promises';
-import type { Row } from '../../base/reply.js';
-import { compileFilter, type RowFilter, type SortKey } from '../../rows/filter.js';
-import { type Lead, leadRow } from '../lead.js';
+import { LeadlineError } from '../../base/errors.js';
+import { withMemory } from '../../base/memory.js';
+import type { Reply, Row, RowKind } from '../../base/reply.js';
+import { ANY_FIELD, type RowShape } from '../../rows/fields.js';
+import { type FilterArguments, RowSelector } from '../../rows/filter.js';
+import type { Store } from '../../store/store.js';
+import { type Lead, leadRow, trackedAs } from '../lead.js';
 import type { Project } from '../project.js';
-import type { ExportFormat } from './formats.js';
-import { type Grid, GridBuilder } from './grid.js';
+import type { Projects } from '../projects.js';
+import type { ExportFormat, PresetName } from './formats.js';
+import { chosenFields, type Layout, through, wholeRows } from './layout.js';
+import { PRESET_OF, presetLayout } from './presets.js';
+import { wholeLeads } from './project-layout.js';
+import { type ExportName, saveExport } from './save.js';
 import { Spool } from './spool.js';
+import { type ExportSource, spoolExport } from './spooled-export.js';
+import { deleteExports, fileNameFor } from './stored-exports.js';
 
-export interface Export<Item> {
-  batches: AsyncIterable<Item[]>;
-  /** What filters see. */
-  toRow(item: Item): Row;
-  toJson(item: Item): Row;
-  toLine(item: Item, builder: GridBuilder): string;
+/** An export of fewer rows holds too little to wait for a turn. */
+const MANY_ROWS = 10_000;
+const LARGE_EXPORT_MB = 70;
+const KINDS_WITH_CONTACTS: (RowKind | undefined)[] = ['lead', 'business', 'company', 'site'];
+
+export interface ExportRequest extends FilterArguments {
+  format: ExportFormat;
+  fields?: string[];
+  preset?: PresetName;
+  all?: boolean;
 }
 
-export function rowsExport(batches: AsyncIterable<Row[]>): Export<Row> {
-  return { batches, toRow: (row) => row, toJson: (row) => row, toLine: (row, builder) => builder.pack(row) };
+export interface ExportDestination {
+  store: Store;
+  /** Where the caller reaches the server. Without it, a local file is named by its path. */
+  baseUrl?: string;
+  /** If given, the file is written there, also for no rows, and not stored. */
+  openDownload?(fileName: string): Writable;
+  signal: AbortSignal;
 }
 
-export function projectExport(project: Project): Export<Lead> {
-  return {
-    batches: project.leads(),
-    toRow: leadRow,
-    toJson(lead) {
-      const { sheet, cells = [] } = lead.imported ?? {};
-      const imported = sheet?.headers.map((header, position) => [header, cells[position] ?? '']);
-      return Object.assign(leadRow(lead), { imported });
-    },
-    toLine: ({ found, firstSeen, imported }, builder) => builder.pack({ ...found, firstSeen }, imported),
-  };
+export async function exportProject(
+  projects: Projects,
+  name: string,
+  request: ExportRequest,
+  destination: ExportDestination,
+): Promise<Reply> {
+  const project = await projects.openForExport(name);
+  if (!project.exists && !destination.openDownload) {
+    throw new LeadlineError('project_not_found', `There is no project "${name}". get_project {} lists the projects.`);
+  }
+  const shape: RowShape = { rowKind: 'lead', columns: project.columns.map((column) => column.name) };
+  const added = project.columns.filter((column) => !column.isImported && !trackedAs(column.name));
+  const isPlain = destination.openDownload && request.format === 'json';
+  const chosen =
+    chosenLayout(
+      request,
+      shape,
+      added.map((column) => column.name),
+    ) ??
+    (isPlain && wholeRows(shape));
+  const layout = chosen
+    ? through<Lead>(leadRow, chosen)
+    : wholeLeads(project, (headers) => projects.keepExportHeaders(name, headers));
+  const source = { batches: project.leads(), toRow: leadRow, layout, isLarge: project.summary.leadCount > MANY_ROWS };
+  const file = { origin: { project: name }, title: project.summary.name, format: request.format };
+  const reply = await deliver(source, new RowSelector(request, shape), file, destination);
+  // A project that was deleted meanwhile took its exports with it, and this one came too late for that.
+  if (reply.expiresAt && !(await projects.open(name)).exists) await deleteExports(destination.store, file.origin);
+  return { ...reply, notes: [...(reply.notes ?? []), ...project.notes] };
 }
 
-/** Writes all of a project's leads and ends `destination`. As JSON they are plain lead rows. */
-export async function streamProject(project: Project, format: ExportFormat, destination: Writable): Promise<void> {
-  await writeExport({ ...projectExport(project), toJson: leadRow }, compileFilter({}), format, () => destination);
+export function exportJobRows(
+  batches: AsyncIterable<Row[]>,
+  { jobId, tool, project, rowKind }: { jobId: string; tool: string; project?: string; rowKind?: RowKind },
+  request: ExportRequest,
+  destination: ExportDestination,
+): Promise<Reply> {
+  if (request.preset && !KINDS_WITH_CONTACTS.includes(rowKind)) {
+    throw new LeadlineError('invalid_arguments', '"preset" is for leads and businesses, and these rows are neither.');
+  }
+  const shape = { rowKind, columns: request.all ? ['leftOut'] : [] };
+  const layout = chosenLayout(request, shape, []) ?? wholeRows(shape);
+  const source = { batches, toRow: (row: Row) => row, layout, isLarge: false };
+  const file = { origin: { jobId, project }, title: project ?? tool, format: request.format };
+  return deliver(source, new RowSelector(request, shape), file, destination);
 }
 
-/** Reads the source to its end before it opens the destination, and returns how many rows it read and wrote. */
-export function writeExport<Item>(
-  { batches, toRow, toJson, toLine }: Export<Item>,
-  { selects, matches, order }: RowFilter,
-  format: ExportFormat,
-  openDestination: () => Writable,
-): Promise<{ scanned: number; total: number }> {
-  return Spool.using(async (spool) => {
-    const builder = new GridBuilder();
-    const keys: SortKey[] = [];
-    let scanned = 0;
-    for await (const batch of batches) {
-      scanned += batch.length;
-      for (const item of batch) {
-        const row = (selects || order) && toRow(item);
-        if (row && !matches(row)) continue;
-        if (row && order) keys.push(order.keyOf(row));
-        spool.append(format === 'json' ? JSON.stringify(toJson(item)) : toLine(item, builder));
-      }
-      await setImmediate();
+/** `addedColumns` are those that the user made, such as an opening line. */
+function chosenLayout(request: ExportRequest, shape: RowShape, addedColumns: string[]): Layout<Row> | undefined {
+  const { preset, all } = request;
+  const fields = request.fields?.length && !request.fields.includes(ANY_FIELD) ? request.fields : undefined;
+  if (!preset) return fields && chosenFields(fields, shape);
+  return presetLayout(preset, [
+    ...(fields ?? (PRESET_OF[preset].sends ? addedColumns : [])),
+    ...(all ? ['leftOut'] : []),
+  ]);
+}
+
+function deliver<Item>(
+  source: ExportSource<Item> & { isLarge: boolean },
+  selector: RowSelector,
+  file: ExportName,
+  { store, baseUrl, openDownload, signal }: ExportDestination,
+): Promise<Reply> {
+  const inTurn = <T>(isLarge: boolean, work: () => Promise<T>): Promise<T> =>
+    isLarge ? withMemory(LARGE_EXPORT_MB, work, signal) : work();
+  return Spool.using(async (spool): Promise<Reply> => {
+    const spooled = await inTurn(source.isLarge, () => spoolExport(source, selector, file.format, spool));
+    const { positions, notes } = spooled;
+    const total = positions.length;
+    if (openDownload) {
+      // It takes no turn: it holds little, and a slow client would keep others waiting.
+      await pipeline(spooled.write(positions), openDownload(fileNameFor(file.title, file.format)));
+      return { status: total ? 'done' : 'empty', total, notes };
     }
-    const total = spool.length;
-    const positions = Array.from({ length: total }, (_, position) => position);
-    if (order) positions.sort((a, b) => order.compare(keys[a] ?? [], keys[b] ?? []));
-    const lines = spool.read(positions);
-    const chunks = format === 'json' ? jsonArray(lines) : (await tableWriter(format))(builder.grid(lines, total));
-    await pipeline(chunks, openDestination());
-    return { scanned, total };
+    if (total === 0) return { status: 'empty', total, notes: [...notes, 'There are no rows, so no file was made.'] };
+    const saved = await inTurn(total > MANY_ROWS, () => saveExport(spooled, file, store, baseUrl));
+    return { ...saved, notes: [...notes, ...(saved.notes ?? [])] };
   });
 }
 
-async function tableWriter(format: 'csv' | 'xlsx'): Promise<(grid: Grid) => AsyncIterable<string | Uint8Array>> {
-  return format === 'csv' ? (await import('./write-csv.js')).writeCsv : (await import('./write-xlsx.js')).writeXlsx;
-}
-
-async function* jsonArray(lines: AsyncIterable<string[]>): AsyncIterable<string> {
-  let separator = '\n';
-  yield '[';
-  for await (const batch of lines) {
-    yield separator + batch.join(',\n');
-    separator = ',\n';
-  }
-  yield '\n]\n';
+export async function streamProject(project: Project, format: ExportFormat, destination: Writable): Promise<void> {
+  const layout = format === 'json' ? through<Lead>(leadRow, wholeRows({})) : wholeLeads(project, async () => {});
+  await Spool.using(async (spool) => {
+    const source = { batches: project.leads(), toRow: leadRow, layout };
+    const { positions, write } = await spoolExport(source, new RowSelector({}), format, spool);
+    await pipeline(write(positions), destination);
+  });
 }

@@ -6,3 +6,6 @@ export const CONTENT_TYPES: Record<ExportFormat, string> = {
   csv: 'text/csv; charset=utf-8',
   json: 'application/json; charset=utf-8',
 };
+
+export const PRESETS = ['hubspot', 'salesforce', 'instantly', 'mailmerge'] as const;
+export type PresetName = (typeof PRESETS)[number];

@@ -1,20 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { readSync, writeFileSync } from 'node:fs';
-import { type FileHandle, mkdtemp, open, rm } from 'node:fs/promises';
+import { type FileHandle, open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 
 const BATCH_CHARACTERS = 64 * 1024;
-
-/** Runs `use` with a path for a temporary file, and then removes the file. */
-export async function withTemporaryFile<T>(use: (path: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'leadline-'));
-  try {
-    return await use(join(folder, 'file'));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
-}
 
 /** Lines kept on disk, so that an export can learn its columns and sort its rows without holding them. */
 export class Spool {
@@ -23,11 +14,20 @@ export class Spool {
 
   private constructor(private readonly file: FileHandle) {}
 
-  static using<T>(use: (spool: Spool) => Promise<T>): Promise<T> {
-    return withTemporaryFile(async (path) => {
-      const file = await open(path, 'w+');
-      return use(new Spool(file)).finally(() => file.close());
-    });
+  /** The file loses its name before anything is written, so a process that is killed leaves no leads behind. */
+  static async using<T>(use: (spool: Spool) => Promise<T>): Promise<T> {
+    const path = join(tmpdir(), `leadline-${randomUUID()}`);
+    const file = await open(path, 'wx+', 0o600);
+    try {
+      await unlink(path);
+      return await use(new Spool(file));
+    } finally {
+      await file.close();
+    }
+  }
+
+  get bytes(): number {
+    return this.ends.at(-1) ?? 0;
   }
 
   get length(): number {
@@ -35,7 +35,7 @@ export class Spool {
   }
 
   append(line: string): void {
-    this.ends.push((this.ends.at(-1) ?? 0) + Buffer.byteLength(line));
+    this.ends.push(this.bytes + Buffer.byteLength(line));
     this.unwritten += line;
     if (this.unwritten.length >= BATCH_CHARACTERS) this.flush();
   }

@@ -2,9 +2,12 @@ import Papa from 'papaparse';
 import type { Grid } from './grid.js';
 import type { Cell } from './own-columns.js';
 
-// A number, or a phone in E.164 or with a space after its country code, cannot be a formula, and a CRM needs it bare.
+// A number or a phone can call no function and read no cell, and a CRM needs it bare.
+const NUMBER = /-\d[\d.,]*/;
+const PHONE = /\+ ?\(?\d(?:[ ()./-]{0,3}\d){6,16}(?: ?(?:x|ext\.? ?)\d{1,6})?/;
+const HARMLESS = `${NUMBER.source}|${PHONE.source}(?: ?(?:[,;/]|:::) ?${PHONE.source})*`;
 // A formula behind apostrophes gains one more, so that `unguarded` is the exact inverse.
-const FORMULA = /^'*(?!-\d+(?:\.\d+)?$|\+\d{7,15}$|\+\d{1,3} \(?\d[\d ().-]{4,20}$)(?:\s*[=+\-@]|[\t\r])/;
+const FORMULA = new RegExp(`^'*(?!(?:${HARMLESS})$)(?:\\s*[=+\\-@]|[\\t\\r])`);
 
 /** The cell without the apostrophe that a CSV export may have put before it. */
 export function unguarded(cell: string): string {

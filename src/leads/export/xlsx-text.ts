@@ -17,7 +17,7 @@ export function escapeCellText(text: string): string {
 
 /** For text whose XML entities have been decoded. The result is what the same cell would be in a CSV file. */
 export function unescapeCellText(text: string): string {
-  if (!/_x|\r/.test(text)) return text;
+  if (!/_x|[\r\0]/.test(text)) return text;
   const unescaped = text.replace(/_x([0-9a-fA-F]{4})_/g, (_, code: string) =>
     String.fromCharCode(Number.parseInt(code, 16)),
   );

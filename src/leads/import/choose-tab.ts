@@ -3,8 +3,8 @@ import { unreadable } from './limits.js';
 import { isContact, isName, type Mapping, mapColumns } from './mapping.js';
 import type { Tab } from './tab.js';
 import { findTable, type Table } from './table.js';
+import { quotedList } from './wording.js';
 
-const NAMED_IN_ERRORS = 12;
 /** Likelihoods. A header row adds one. */
 const NAMES_ONLY = 2;
 const CLEAR = 5;
@@ -26,8 +26,11 @@ export async function chooseTab(tabs: Tab[], name: string | undefined): Promise<
   }
   if (!best?.table.width) throw unreadable('The file is empty.');
   if (best.table.rows.length === 0) throw unreadable('The file has a header and no rows under it.');
-  if (likelihood(best) < NAMES_ONLY) throw noLeadColumns(best.mapping.headers);
   return best;
+}
+
+export function holdsLeads(chosen: ChosenTab): boolean {
+  return likelihood(chosen) >= NAMES_ONLY;
 }
 
 function likelihood({ table, mapping: { columns, own } }: ChosenTab): number {
@@ -35,7 +38,7 @@ function likelihood({ table, mapping: { columns, own } }: ChosenTab): number {
   if (own.some(Boolean)) return CLEAR;
   const headed = Number(table.headers !== undefined);
   if (columns.some(isContact)) return CLEAR - 1 + headed;
-  const names = columns.some((column) => isName(column) || column.role === 'placeId' || column.role === 'npi');
+  const names = columns.some((column) => isName(column) || column.field === 'placeId' || column.field === 'npi');
   return names ? NAMES_ONLY + headed : 1;
 }
 
@@ -45,18 +48,13 @@ function namedTab(tabs: Tab[], name: string): Tab {
   const names = tabs.flatMap((each) => each.name ?? []);
   throw unreadable(
     names.length
-      ? `The workbook has no such sheet. Its sheets are ${listed(names)}.`
+      ? `The workbook has no such sheet. Its sheets are ${quotedList(names)}.`
       : '"sheet" chooses among the sheets of an XLSX workbook, and this file is text.',
   );
 }
 
-function noLeadColumns(headers: string[]): LeadlineError {
+export function noLeadColumns(headers: string[]): LeadlineError {
   return unreadable(
-    `No column holds names, sites, emails or phones. The headers were read as ${listed(headers)}. Name one of them Name, Company, Website, Email or Phone.`,
+    `No column holds names, sites, emails or phones. The headers were read as ${quotedList(headers)}. Name one of them Name, Company, Website, Email or Phone, or say what they hold with "mapping".`,
   );
-}
-
-function listed(names: string[]): string {
-  const quoted = names.slice(0, NAMED_IN_ERRORS).map((name) => JSON.stringify(name.slice(0, 40).toWellFormed()));
-  return `${quoted.join(', ')}${names.length > NAMED_IN_ERRORS ? ' and more' : ''}`;
 }

@@ -1,111 +1,84 @@
 import { compact } from '../../base/json.js';
-import { toE164 } from '../../base/phone.js';
-import type { Business } from '../lead.js';
-import { countryCode } from './countries.js';
-import type { Role } from './headers.js';
-import { type Column, isContact } from './mapping.js';
-import { bare, type ContactKind, contactsIn, isPlaceholder, kindOf, readCount, readRating } from './values.js';
+import type { Business, ImportedRow, Sheet } from '../lead.js';
+import { addressReader } from './address.js';
+import type { FieldColumn } from './column-guess.js';
+import { contactsReader } from './contacts.js';
+import type { ColumnField } from './import-fields.js';
+import { RowCells } from './row-cells.js';
+import { isPlaceholder, readCount, readDegrees, readRating } from './values.js';
 
-const FIELD_OF: Partial<Record<Role, string>> = {
-  company: 'name',
-  firstName: 'name',
-  lastName: 'name',
-  street: 'address',
-  city: 'address',
-  region: 'address',
-  postcode: 'address',
-  country: 'address',
-  social: 'socials',
-  contact: 'emails, website or phone',
-};
+/** Their cells are only part of a field, or no part, so rows always show them under `extra` as well. */
+const ALWAYS_EXTRA = /^(?:firstName|lastName|city|region|postalCode|country|personCountry|label|optOut|\w+Code)$/;
 
-export interface RowFields {
-  fields: Business;
-  /** Those after the first. */
-  otherSites: string[];
+export interface ReadCells {
+  imported: ImportedRow;
   /** A cell that should be an email, site or phone is none. */
   hasUnreadable: boolean;
 }
 
-export function fieldOfRole(role: Role): string {
-  return FIELD_OF[role] ?? role;
+export function sheetOf(headers: string[], columns: FieldColumn[]): Sheet {
+  const shown = new Set(columns.filter(({ field }) => !ALWAYS_EXTRA.test(field)).map(({ position }) => position));
+  return { headers, extra: [...headers.keys()].filter((position) => !shown.has(position)), columns };
 }
 
-/** Reads Leadline's fields from a row. The cells themselves are never changed. */
-export function fieldReader(columns: Column[]): (cells: string[]) => RowFields {
-  const positions = new Map<Role, number[]>();
-  for (const { role, position } of columns) positions.set(role, [...(positions.get(role) ?? []), position]);
-  const contactColumns = columns.filter(isContact);
-  const socialColumns = columns.filter(({ role }) => role === 'social');
+/** Reads Leadline's fields from a sheet's rows. The cells themselves are never changed. */
+export function cellsReader(sheet: Sheet): (cells: string[]) => ReadCells {
+  const columns = (sheet.columns ?? []) as FieldColumn[];
+  const by: Partial<Record<ColumnField, FieldColumn[]>> = {};
+  for (const column of columns) by[column.field] = [...(by[column.field] ?? []), column];
+  const mayBeUnshown = columns.filter(({ position }) => !sheet.extra.includes(position));
+  const addressOf = addressReader(columns);
+  const contactsOf = contactsReader(columns);
 
   return (cells) => {
-    const all = (role: Role): string[] =>
-      positions
-        .get(role)
-        ?.map((at) => bare(cells[at]))
-        .filter(Boolean) ?? [];
-    const first = (role: Role): string => all(role)[0] ?? '';
-    const { emails, website, phone, hasUnreadable } = readContacts(contactColumns, cells);
-    const country = phone.length && first('country') ? countryCode(first('country')) : undefined;
-    const phones = [...new Set(phone.map((typed) => international(typed, country) ?? typed))];
-    const socials: Record<string, string> = {};
-    for (const { group, position } of socialColumns) {
-      if (!isPlaceholder(bare(cells[position]))) socials[group] ??= bare(cells[position]);
-    }
-    const fields = compact({
-      name: first('company') || personName(first('name'), first('firstName'), first('lastName')),
-      category: first('category'),
-      address: addressOf(
-        [...all('address'), ...all('street')],
-        first('city'),
-        first('region'),
-        first('postcode'),
-        first('country'),
-      ),
+    const row = new RowCells(cells);
+    const { namedCountry, ...address } = addressOf(row);
+    const { emails, phones, website, socials, hasUnreadable } = contactsOf(row, namedCountry);
+    const contactName = personName(row, by);
+    const fields: Business = compact({
+      name: row.first(by.name, words) ?? contactName,
+      category: row.first(by.category, words),
+      ...address,
+      ...(by.latitude && coordinates(row, by)),
       phone: phones[0],
       otherPhones: phones.slice(1),
-      website: website[0],
-      rating: readRating(first('rating')),
-      reviewCount: readCount(first('reviewCount')),
-      placeId: /^[\w-]{6,}$/.exec(first('placeId'))?.[0],
-      npi: /^\d{10}$/.exec(first('npi'))?.[0],
-      emails: [...new Set(emails)],
+      website,
+      rating: row.first(by.rating, readRating),
+      reviewCount: row.first(by.reviewCount, readCount),
+      placeId: row.first(by.placeId, (text) => /^[\w-]{6,}$/.exec(words(text) ?? '')?.[0]),
+      npi: row.first(by.npi, (text) => /^\d{10}$/.exec(text)?.[0]),
+      emails,
+      contactName,
+      contactRole: row.first(by.contactRole, words),
+      about: row.first(by.about, (text) => (text.length <= 200 ? words(text) : undefined)),
       socials,
     });
-    return { fields, otherSites: website.slice(1), hasUnreadable };
+    const unshown = row.unshown(mayBeUnshown);
+    return { imported: { sheet, cells, fields, ...(unshown.length > 0 && { unshown }) }, hasUnreadable };
   };
 }
 
-function readContacts(columns: Column[], cells: string[]): Record<ContactKind, string[]> & { hasUnreadable: boolean } {
-  const contacts = { emails: [] as string[], website: [] as string[], phone: [] as string[], hasUnreadable: false };
-  const add = (text: string, kind: ContactKind | undefined): boolean =>
-    kind !== undefined && contacts[kind].length < contacts[kind].push(...contactsIn(text, kind));
-  const strays: string[] = [];
-  for (const { role, position } of columns) {
-    const text = bare(cells[position]);
-    if (!isPlaceholder(text) && (role === 'contact' || !add(text, role as ContactKind))) strays.push(text);
-  }
-  for (const text of strays) if (!add(text, kindOf(text))) contacts.hasUnreadable = true;
-  return contacts;
+type ColumnsByField = Partial<Record<ColumnField, FieldColumn[]>>;
+
+function words(text: string): string | undefined {
+  return isPlaceholder(text) ? undefined : text;
 }
 
-function international(typed: string, country: string | undefined): string | undefined {
-  if (/^\+\d+$/.test(typed)) return typed;
-  return country || typed.includes('+') ? toE164(typed, country) : undefined;
+function personName(row: RowCells, by: ColumnsByField): string | undefined {
+  // Na, Nan and Nil are names too.
+  const part = (text: string): string | undefined => (/^\p{Lu}\p{Ll}{1,2}$/u.test(text) ? text : words(text));
+  const [first, last] = [row.first(by.firstName, part), row.first(by.lastName, part)];
+  if (first && last) return last.startsWith(`${first} `) ? last : `${first} ${last}`;
+  return row.first(by.contactName, words) ?? first ?? last;
 }
 
-function personName(full: string, first: string, last: string): string {
-  return first && last ? `${first} ${last}` : full || first || last;
-}
-
-/** Joins the parts, less those that a full address already holds. */
-function addressOf(lines: string[], ...places: string[]): string {
-  const [line = ''] = lines;
-  const held = line
-    .split(/,\s*/)
-    .slice(1)
-    .flatMap((part) => [part, ...part.split(' ')]);
-  const [city, region, postcode, country] = places.map((place) => (held.includes(place) ? '' : place));
-  const more = lines.slice(1).filter((other) => !line.includes(other));
-  return [line, ...more, city, `${region} ${postcode}`.trim(), country].filter(Boolean).join(', ');
+/** Both or neither. One column may hold both, and 0, 0 is how exports spell "unknown". */
+function coordinates(row: RowCells, by: ColumnsByField): Pick<Business, 'latitude' | 'longitude'> {
+  const columns = [by.latitude?.[0], by.longitude?.[0]].flatMap((column) => column ?? []);
+  const texts = columns.map((column) => row.text(column));
+  const [north = '', east = ''] = texts.length === 1 ? (texts[0]?.split(/, *| +/) ?? []) : texts;
+  const [latitude, longitude] = [readDegrees(north, 90), readDegrees(east, 180)];
+  if (latitude === undefined || longitude === undefined || (!latitude && !longitude)) return {};
+  for (const column of columns) row.show(column);
+  return { latitude, longitude };
 }

@@ -1,102 +1,133 @@
-import { LAST_COLUMN, NETWORKS, ownColumns } from '../export/own-columns.js';
+import { NETWORKS } from '../../rows/fields.js';
+import { ownColumns } from '../export/own-columns.js';
+import { QUALIFIERS, type Qualifier, SUBJECTS, type Subject } from './header-words.js';
 import { kindOf } from './values.js';
 
-/** Each role's usual headers as single words, the best first. */
-const HEADERS = {
-  company: `company business organization organisation account practice clinic associatedcompany store shop restaurant
-    firm firma unternehmen empresa entreprise societe azienda bedrijf companynameforemails
-    personorganization leadorganization dealorganization`,
-  name: `name fullname contact person customer client lead provider vendor supplier prospect nom nombre nome naam kunde`,
-  firstName: 'first given vorname prenom',
-  lastName: 'last surname family nachname apellido',
-  category: 'category categories industry sector specialty vertical niche businesstype branche',
-  address:
-    'address fulladdress fullcombinedaddress fullcombinedaddressofaddress postaladdress adresse direccion location',
-  street: 'street streetaddress addressline strasse rue calle',
-  city: 'city town towncity citytown citytownvillagelocality locality ort stadt ville ciudad',
-  region: 'state stateregion stateprovince statecounty province region',
-  postcode: 'postalcode postcode zip zipcode zippostalcode plz codepostal',
-  country: 'country countryregion countrycode countryregioncode land pays pais',
-  website: `website web site domain homepage webpage webaddress websiteaddress webseite siteweb sitioweb www url
-    link`,
-  emails: 'email emailaddress emailaddresses mail emailid mailaddress emailadresse courriel correo correoelectronico',
-  phone:
-    'phone telephone tel telefon telefono telefone telefoon telefonnummer contactnumber contactno mobile cell mobilephone cellphone',
-  rating: 'rating googlerating stars starrating totalscore',
-  reviewCount: 'reviewcount reviewscount review numberofreviews googlereviews',
-  placeId: 'placeid googleplaceid',
-  npi: 'npi',
+const LONGEST_HEADER = 80;
+const MOST_TERMS = 8;
+
+/** What a header says, when all of its words are known. */
+export interface HeaderMeaning {
+  subject: Subject;
+  qualifiers: Qualifier[];
+  /** Among columns with one subject, lower is better. */
+  rank: number;
+  /** For `socials`. */
+  network?: string;
+  /** The 2 of `Phone 2 - Value`, which ties the columns of one phone or address together. */
+  block: string;
+}
+
+interface Term {
+  subject?: Subject;
+  qualifier?: Qualifier;
+  network?: string;
+  rank: number;
+}
+
+const termsIn = (list: string, term: Omit<Term, 'rank'>): [string, Term][] =>
+  list.split(/\s+/).map((word, place) => [word, { ...term, rank: place / 100 }]);
+
+const TERMS = new Map<string, Term>([
+  ...Object.entries(SUBJECTS).flatMap(([subject, list]) => termsIn(list, { subject: subject as Subject })),
+  ...Object.entries(QUALIFIERS).flatMap(([qualifier, list]) => termsIn(list, { qualifier: qualifier as Qualifier })),
+  ...[...NETWORKS, 'xing'].flatMap((network) => termsIn(network, { subject: 'socials', network })),
+]);
+const LONGEST_TERM = Math.max(...[...TERMS.keys()].map((word) => word.length));
+const WHOLE_HEADERS: Record<string, string> = {
+  first: 'firstname',
+  given: 'firstname',
+  last: 'lastname',
+  family: 'lastname',
+  'home page': 'homepage',
 };
 
-/** `contact` is a column that mixes emails, sites and phones. */
-export type Role = keyof typeof HEADERS | 'social' | 'contact';
+const QUALIFIER_RANKS: Partial<Record<Qualifier, number>> = {
+  primary: -2,
+  company: -1,
+  account: 1,
+  customer: 2,
+  person: 1,
+  billing: 3,
+  mailing: 3,
+  mobile: 50,
+  shipping: 100,
+  secondary: 100,
+  home: 200,
+};
 
-export interface Meaning {
-  role: Role;
-  /** Lower is better. */
-  rank: number;
-  /** For `social`, the network. For a part of an address, which address: billing, shipping and so on. */
-  group: string;
-}
+const PLACES: Subject[] = ['street', 'houseNumber', 'city', 'region', 'postalCode', 'country', 'latitude', 'longitude'];
+const PERSON: Subject[] = ['contactName', 'firstName', 'lastName', 'contactRole', 'phone'];
+/** A subject gives way to these: "Email Address" is an email, and "Country/Region" a country. */
+const GIVES_WAY_TO: Partial<Record<Subject, Subject[]>> = {
+  link: ['website', 'socials'],
+  name: [...PLACES, 'category', 'firstName', 'lastName', 'contactName', 'contactRole'],
+  address: [...PLACES, 'emails', 'website'],
+  website: ['socials'],
+  region: ['country'],
+  houseNumber: ['street'],
+};
 
-const ADDRESS_GROUPS = 'billing mailing shipping postal physical'.split(' ');
-const QUALIFIERS = new Set(
-  `company business organization organisation account person contact lead customer primary main work office home other
-  direct corporate personal secondary additional alternate alt associated mobile cell`
-    .split(/\s+/)
-    .concat(ADDRESS_GROUPS),
-);
-const SUFFIXES = new Set('name number no nr url link page profile handle value of'.split(' '));
-
-const KNOWN = new Map<string, Meaning>([
-  ...Object.entries(HEADERS).flatMap(([role, names]) =>
-    names.split(/\s+/).map((name, rank): [string, Meaning] => [name, { role: role as Role, rank, group: '' }]),
-  ),
-  ...NETWORKS.map((group): [string, Meaning] => [group, { role: 'social', rank: 0, group }]),
-]);
-
-/** Reads a header in any case and spelling: `Billing City`, `BillingCity`, `Person - Email - Work`, `E-mail 2`. */
-export function meaningOf(header: string): Meaning | undefined {
-  if (header.length > 80 || /[,;|\t]/.test(header.trim())) return undefined;
-  const words = header
+/** A header as lower-case words with a space between, whatever its spelling: `BillingCity`, `E-mail_2`, `Tél.` */
+export function wordsOf(header: string): string {
+  const plain = header
+    .slice(0, 2 * LONGEST_HEADER)
     .normalize('NFKD')
-    .replace(/\p{M}|__c$|\(s\)/gu, '')
+    .replace(/\p{M}|\p{Cf}|__c$|\((?:s|optional|required)\)/giu, '')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
-    .replace('ß', 'ss')
-    .match(/\p{L}+/gu);
-  return words ? lookUp(words.join(''), 0) : undefined;
+    .replaceAll('ß', 'ss');
+  return plain.match(/\p{L}+/gu)?.join(' ') ?? '';
 }
 
-/** Takes qualifiers and suffixes off, a few at most, until what is left is known. */
-function lookUp(name: string, removed: number): Meaning | undefined {
-  const known = KNOWN.get(name) ?? KNOWN.get(name.replace(/s$/, ''));
-  if (known || removed === 3) return known;
-  for (const suffix of SUFFIXES) {
-    const meaning = name.endsWith(suffix) && lookUp(name.slice(0, -suffix.length), removed + 1);
-    if (meaning && (suffix === 'name' || !isWholeName(meaning))) return meaning;
-  }
-  for (const word of QUALIFIERS) {
-    const rest = name.startsWith(word) ? name.slice(word.length) : name.endsWith(word) && name.slice(0, -word.length);
-    const meaning = rest && lookUp(rest, removed + 1);
-    if (!meaning || (isWholeName(meaning) && !rest.endsWith('name'))) continue;
-    const group = ADDRESS_GROUPS.includes(word) && meaning.role !== 'social' ? word : meaning.group;
-    return {
-      ...meaning,
-      group,
-      rank: meaning.rank + (/other|second|addi|alt|home|personal|ship|mobile|cell/.test(word) ? 100 : 0.5),
-    };
+export function meaningOf(header: string): HeaderMeaning | undefined {
+  if (header.length > LONGEST_HEADER || /[,;|\t@]/.test(header.trim())) return undefined;
+  const words = wordsOf(header);
+  const terms = words && splitIntoTerms(Object.hasOwn(WHOLE_HEADERS, words) ? WHOLE_HEADERS[words] : words);
+  if (!terms) return undefined;
+  const qualifiers = terms.flatMap(({ qualifier }) => qualifier ?? []);
+  const block = /(?:address|phone|mail)\W?_?(\d+)[\W_]+[a-z]/i.exec(header)?.[1] ?? '';
+  const subject = subjectOf(terms, qualifiers, block);
+  if (!subject || (qualifiers.includes('number') && subject !== 'phone' && subject !== 'npi')) return undefined;
+  const ranks = qualifiers.map((qualifier) => QUALIFIER_RANKS[qualifier] ?? 0);
+  const wordRank = (terms.find((term) => term.subject === subject) ?? terms[0])?.rank ?? 0;
+  // A whole address of a site says more than its domain.
+  const rank = ranks.reduce((sum, each) => sum + each, wordRank + (words.includes('domain') ? 5 : 0));
+  return { subject, qualifiers, rank, block, network: terms.find(({ network }) => network)?.network };
+}
+
+/** Spaces are ignored, so that `Mobiltelefon` and `E-Mail-Adresse` read as `Mobile Phone` and `Email Address` do. */
+function splitIntoTerms(words = '', room = MOST_TERMS): Term[] | undefined {
+  const letters = words.replaceAll(' ', '');
+  if (!letters) return [];
+  for (let length = Math.min(letters.length, LONGEST_TERM); room > 0 && length > 0; length--) {
+    const term = TERMS.get(letters.slice(0, length));
+    const rest = term && splitIntoTerms(letters.slice(length).replace(/^es$/, ''), room - 1);
+    if (rest) return [term, ...rest];
   }
   return undefined;
 }
 
-function isWholeName({ role }: Meaning): boolean {
-  return role === 'company' || role === 'name';
+function subjectOf(terms: Term[], qualifiers: Qualifier[], block: string): Subject | undefined {
+  const all = new Set(terms.flatMap(({ subject }) => subject ?? []));
+  if (all.has('label')) return block && (all.has('phone') || all.has('address')) ? 'label' : undefined;
+  // Outscraper's `email_1_full_name` is the person behind the first address.
+  if (block && PERSON.some((subject) => all.has(subject))) all.delete('emails');
+  const subjects = [...all].filter((subject) => !GIVES_WAY_TO[subject]?.some((other) => all.has(other)));
+  if (subjects.length > 1) return subjects.every((subject) => PLACES.includes(subject)) ? 'address' : undefined;
+  const [subject] = subjects;
+  if (!subject && qualifiers.includes('mobile')) return 'phone';
+  if (subject && subject !== 'name' && subject !== 'contactName') return subject;
+  // "Person - Organization" names a company, and "Company Contact" a person.
+  const owner = qualifiers.findLast((qualifier) => /company|account|customer|person/.test(qualifier));
+  if (owner === 'person') return 'contactName';
+  if (owner === 'company' || owner === 'account') return 'name';
+  return subject ?? (owner && 'name');
 }
 
 /** How much a row looks like a header: the number of its cells that are known headers, if those outnumber contacts. */
 export function headerScore(cells: string[]): number {
-  if (ownColumns(cells).includes(LAST_COLUMN)) return cells.length + 1;
-  const known = cells.filter(meaningOf).length;
-  return known && known > cells.filter((cell) => kindOf(cell) && !meaningOf(cell)).length ? known : 0;
+  if (ownColumns(cells).some((name) => name === 'firstSeen' || name === 'id')) return cells.length + 1;
+  const known = cells.filter((cell) => meaningOf(cell) && !kindOf(cell)).length;
+  return known && known > cells.filter(kindOf).length ? known : 0;
 }

@@ -1,84 +1,121 @@
-import { randomBytes } from 'node:crypto';
-import { nextCall } from '../../base/reply.js';
-import { rowKey } from '../identity.js';
-import { businessOf } from '../lead.js';
+import type { Row } from '../../base/reply.js';
+import type { Lead, NewLead } from '../lead.js';
+import type { Project } from '../project.js';
 import type { Projects } from '../projects.js';
-import { type Reading, type ReadRow, readLeads } from './read-leads.js';
-import { rowRanges } from './row-ranges.js';
-import type { Skipped } from './table.js';
+import type { FileRevision } from '../reimport.js';
+import { LeadTable, type ReadOptions } from './read-leads.js';
+import { type ImportReport, type RowResult, report } from './report.js';
+import { RevisionReader } from './revisions.js';
+import { optOutOf } from './suppress.js';
+import type { TextRow } from './tab.js';
+import { bare } from './values.js';
+import { countedRows } from './wording.js';
 
-export interface ImportOptions {
-  /** The name of a workbook's sheet. */
-  sheet?: string;
-}
+const BATCH_ROWS = 500;
 
-/** Every row that is not blank or the header is in exactly one of `added`, `unchanged` and `skipped`. */
-export interface ImportReport extends Reading {
-  added: number;
-  unchanged: number;
-}
-
-type Outcome = 'added' | 'unchanged' | { reason: string };
-
-/** Adds a file's rows to a project: all of them, or none if it throws. */
 export async function importFile(
   projects: Projects,
-  project: string,
+  name: string,
   content: Buffer | string,
-  { sheet }: ImportOptions = {},
+  options?: ReadOptions,
 ): Promise<ImportReport> {
-  const { rows, ...reading } = await readLeads(content, sheet);
-  const leads = rows.map(({ lead }) => lead);
-  const added = await projects.importLeads(project, leads);
-  const firstWith = new Map<string, number>();
-  const mayRepeat = added.includes(true) && added.includes(false);
-  return report(rows, reading, ({ lead, number }, index) => {
-    if (added[index] && mayRepeat) firstWith.set(rowKey(lead), number);
-    if (added[index]) return 'added';
-    const original = mayRepeat ? firstWith.get(rowKey(lead)) : undefined;
-    return original ? { reason: `identical to row ${original}` } : 'unchanged';
-  });
+  return importTable(projects, name, await LeadTable.read(content, options));
 }
 
-/** Adds a file's emails, sites and phones to the do-not-contact list. */
-export async function suppressFile(
-  projects: Projects,
-  content: Buffer | string,
-  { sheet }: ImportOptions = {},
-): Promise<ImportReport> {
-  const { rows, ...reading } = await readLeads(content, sheet);
-  const entries = rows.map(({ lead, otherSites }) => [businessOf(lead), ...otherSites.map((website) => ({ website }))]);
-  const importId = randomBytes(5).toString('hex');
-  const outcomes = await projects.suppress(entries.flat(), importId);
-  if (outcomes.includes('added')) {
-    const undo = nextCall('delete_leads', { suppress: true, where: [`importId=${importId}`] });
-    reading.notes.unshift(`If this was a mistake, this takes it back: ${undo}`);
-  }
-  let next = 0;
-  return report(rows, reading, (_, index) => {
-    const start = next;
-    next += entries[index]?.length ?? 0;
-    const ofRow = outcomes.slice(start, next);
-    if (ofRow.includes('added')) return 'added';
-    return ofRow.includes('unchanged') ? 'unchanged' : { reason: 'no email, phone or site that identifies anybody' };
-  });
-}
+/** Adds a file's rows to a project, and takes the changes in those that were exported from it: all, or none if it throws. */
+export async function importTable(projects: Projects, name: string, table: LeadTable): Promise<ImportReport> {
+  const results = new Map<TextRow, RowResult>();
+  const project = table.mapping.own.includes('id') ? await projects.open(name) : undefined;
+  const byId = project ? rowsById(table, project) : new Map<string, TextRow[]>();
+  const revisions = project ? revisionsOf(byId, table, project, results) : undefined;
+  const exported = new Set([...byId.values()].flat());
+  const rows = table.rows.filter((row) => !exported.has(row));
+  if (rows.length) table.requireLeads();
 
-function report(rows: ReadRow[], reading: Reading, outcomeOf: (row: ReadRow, index: number) => Outcome): ImportReport {
-  let added = 0;
-  const held: number[] = [];
-  const skipped: Skipped[] = [...reading.skipped];
-  for (const [index, row] of rows.entries()) {
-    const outcome = outcomeOf(row, index);
-    if (outcome === 'added') added++;
-    else if (outcome === 'unchanged') held.push(row.number);
-    else skipped.push({ row: row.number, ...outcome });
+  function* leads(): Iterable<NewLead[]> {
+    for (let at = 0; at < rows.length; at += BATCH_ROWS) {
+      yield rows.slice(at, at + BATCH_ROWS).map((row) => table.leadOf(row));
+    }
   }
-  return {
-    added,
-    unchanged: held.length,
-    ...reading,
-    skipped: skipped.sort((a, b) => a.row - b.row),
-    notes: held.length ? [`Rows already held, and so left out: ${rowRanges(held)}.`, ...reading.notes] : reading.notes,
+  const { outcomes, updated, missing, refused } = await projects.importLeads(name, { leads, revisions });
+
+  const settle = (id: string, result: RowResult): void => {
+    for (const row of byId.get(id) ?? []) results.set(row, result);
   };
+  for (const id of updated) settle(id, 'updated');
+  for (const id of missing) settle(id, { reason: 'its lead has been deleted' });
+  for (const [id, reason] of refused) settle(id, { reason });
+  const copies = copiesOfAdded(rows, outcomes);
+  for (const [index, row] of rows.entries()) {
+    const outcome = outcomes[index] ?? 'unchanged';
+    results.set(row, copies.get(row) ?? (outcome === 'corrected' ? 'updated' : outcome));
+  }
+  const { notes, ...counts } = report(
+    table,
+    table.rows.map((row) => results.get(row) ?? 'unchanged'),
+  );
+  return { ...counts, notes: [...notes, ...optOutNotes(table)] };
+}
+
+/** The rows that carry an ID of this project's. Any other ID says nothing here, and its row is a new lead. */
+function rowsById(table: LeadTable, project: Project): Map<string, TextRow[]> {
+  const column = table.mapping.own.indexOf('id');
+  const byId = new Map<string, TextRow[]>();
+  for (const row of table.rows) {
+    const id = bare(row.cells[column]).toLowerCase();
+    if (id && project.issued(id)) byId.set(id, (byId.get(id) ?? []).concat(row));
+  }
+  return byId;
+}
+
+function revisionsOf(
+  byId: Map<string, TextRow[]>,
+  table: LeadTable,
+  project: Project,
+  results: Map<TextRow, RowResult>,
+): Map<string, FileRevision> {
+  const reader = new RevisionReader(project, table);
+  const versionColumn = table.mapping.own.indexOf('version');
+  const revisions = new Map<string, FileRevision>();
+  for (const [id, rows] of byId) {
+    // A row that was copied to start a new lead keeps the old one's ID, and must not overwrite it.
+    if (rows.length > 1 && !reader.repeatsLeads && new Set(rows.map(({ cells }) => cells.join())).size > 1) {
+      for (const row of rows)
+        results.set(row, { reason: 'another row has the same Leadline ID; clear it on new leads' });
+      continue;
+    }
+    const typed = bare(rows[0]?.cells[versionColumn]);
+    const version = /^\d+$/.test(typed) ? Number(typed) : undefined;
+    const changes = (lead: Lead): Row | undefined =>
+      reader.changes(
+        lead,
+        rows.map((row) => table.cellsOf(row)),
+        version,
+      );
+    revisions.set(id, { version, changes });
+  }
+  return revisions;
+}
+
+/** The rows that were left out because an earlier row of the same file had just been added. */
+function copiesOfAdded(rows: TextRow[], outcomes: string[]): Map<TextRow, RowResult> {
+  const copies = new Map<TextRow, RowResult>();
+  if (!outcomes.includes('added') || !outcomes.includes('unchanged')) return copies;
+  const keyOf = (row: TextRow): string => row.cells.join('\0');
+  const originals = new Map<string, number | undefined>();
+  for (const [index, row] of rows.entries()) if (outcomes[index] === 'unchanged') originals.set(keyOf(row), undefined);
+  for (const [index, row] of rows.entries()) {
+    const key = keyOf(row);
+    const original = originals.get(key);
+    if (original) copies.set(row, { reason: `identical to row ${original}` });
+    else if (outcomes[index] === 'added' && originals.has(key)) originals.set(key, row.number);
+  }
+  return copies;
+}
+
+function optOutNotes({ rows, mapping: { columns } }: LeadTable): string[] {
+  if (!columns.some(({ field }) => field === 'optOut')) return [];
+  const count = rows.filter(({ cells }) => optOutOf(cells, columns)).length;
+  const advice = 'To put them on the do-not-contact list, import the file again with "suppress": true.';
+  return count ? [`The file marks ${countedRows(count)} as opted out. ${advice}`] : [];
 }

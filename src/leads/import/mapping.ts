@@ -1,16 +1,33 @@
-import { NETWORKS, ownColumns } from '../export/own-columns.js';
-import { type Meaning, meaningOf, type Role } from './headers.js';
-import { isBlank } from './tab.js';
+import { LeadlineError } from '../../base/errors.js';
+import { ownColumns } from '../export/own-columns.js';
+import { ADDRESS_FIELDS, withAddressGroups } from './address.js';
+import {
+  columnByValues,
+  type FieldColumn,
+  fieldByHeader,
+  isWords,
+  mostly,
+  type SampledColumn,
+  sharedSite,
+} from './column-guess.js';
+import { OTHER_MEANING, OWNER_OR_COLLEAGUE } from './header-words.js';
+import { meaningOf, wordsOf } from './headers.js';
+import { type ColumnField, IMPORT_FIELDS } from './import-fields.js';
 import type { Table } from './table.js';
-import { bare, isPlaceholder, kindOf, readCount, readRating } from './values.js';
+import { bare, isPlaceholder } from './values.js';
+import { quotedList } from './wording.js';
 
-const SAMPLED_CELLS = 100;
-const CLEAR_MAJORITY = 0.6;
-/** Columns whose emails, links or digits are not the lead's own contacts, and whose words are not its name. */
-const NOT_CONTACTS =
-  /owner|creat|modif|assign|\brep\b|\buser|source|refer|fax|logo|image|photo|avatar|map|note|comment|remark|status|descr|reason|\bid\b|[a-z_]id$|\bvat|tax/i;
-const ADDRESS_ROLES: Role[] = ['address', 'street', 'city', 'region', 'postcode', 'country'];
-const TITLES: Partial<Record<Role, string>> = {
+const SAMPLED_ROWS = 100;
+const CHOSEN_RANK = -1000;
+const MIXED_CONTACTS = 'emails, website or phone';
+const FIELD_ALIASES: Record<string, string> = {
+  email: 'emails',
+  company: 'name',
+  phones: 'phone',
+  otherphones: 'phone',
+  [MIXED_CONTACTS]: 'contact',
+};
+const TITLES: Partial<Record<ColumnField, string>> = {
   name: 'Name',
   website: 'Website',
   emails: 'Email',
@@ -18,110 +35,211 @@ const TITLES: Partial<Record<Role, string>> = {
   contact: 'Contact',
 };
 
-export interface Column extends Meaning {
-  position: number;
-}
-
 export interface Mapping {
-  /** One for every column. Those of a file without a header row are named for what they hold. */
+  /** One for every column. Those of a file without a header row are named for what they seem to hold. */
   headers: string[];
   /** The columns that fields are read from, the best first. */
-  columns: Column[];
+  columns: FieldColumn[];
   /** For an earlier export, the names of Leadline's own columns. */
   own: (string | undefined)[];
+  sampled: SampledColumn[];
+  /** The columns that the user mapped to `extra`. */
+  unread: number[];
 }
 
-/** Decides what each column holds: by its header, or else by its values. */
-export function mapColumns({ headers, width, rows }: Table): Mapping {
-  const given = Array.from({ length: width }, (_, position) => headers?.[position] ?? '');
+/** Decides what each column holds, by its header and its values together. */
+export function mapColumns(table: Pick<Table, 'headers' | 'width' | 'rows'>): Mapping {
+  const given = Array.from({ length: table.width }, (_, position) => table.headers?.[position] ?? '');
   const own = ownColumns(given);
-  const samples = given.map((): string[] => []);
-  for (const { cells } of rows) {
-    for (const [position, cell] of cells.entries()) {
-      const sample = samples[position];
-      if (sample && sample.length < SAMPLED_CELLS && !isBlank(cell) && !isPlaceholder(bare(cell)))
-        sample.push(bare(cell));
-    }
-  }
-  const meanings = given.map((header, position) =>
-    own[position] ? undefined : checked(meaningOf(header), samples[position] ?? []),
-  );
-  const named = new Set(meanings.map((meaning) => meaning?.role));
-  const columns = given.flatMap((header, position): Column[] => {
-    const meaning = meanings[position];
-    if (meaning) return [{ ...meaning, position }];
-    const guess = own[position] || NOT_CONTACTS.test(header) ? undefined : guessed(header, samples[position] ?? []);
-    return guess && (guess.role === 'emails' || !named.has(guess.role)) ? [{ ...guess, position }] : [];
+  const sampled = sampleColumns(given, table.rows);
+  const users = sampled.filter(({ position }) => !own[position]);
+  const columns = users.flatMap((column) => {
+    const field = fieldByHeader(column);
+    return field ? [namedColumn(column, field)] : [];
   });
-
-  if (!headers && width === 1 && columns.length === 0 && mostly(samples[0] ?? [], isWords))
-    columns.push({ role: 'name', rank: 0, group: '', position: 0 });
-  if (!columns.some(isName) && columns.some(isContact)) {
-    const free = [...given.keys()].filter((at) => !own[at] && !columns.some(({ position }) => position === at));
-    const position = likeliestName(free, given, samples);
-    if (position !== undefined) columns.push({ role: 'name', rank: 0, group: '', position });
+  const isFree = ({ position }: SampledColumn): boolean => !columns.some((column) => column.position === position);
+  // An empty Website column must not keep a filled one under another header from being read.
+  const named = columns.filter(({ position }) => sampled[position]?.values.length);
+  columns.push(...users.filter(isFree).flatMap((column) => columnByValues(column, named) ?? []));
+  settleNames(columns, sampled, users.filter(isFree), table.headers === undefined);
+  for (const column of columns) {
+    const sample = column.field === 'website' && sampled[column.position];
+    if (sample) column.group = sharedSite(sample, columns) ?? '';
   }
+  const kept = columns.filter((column) => !isAllShared(column, sampled));
   const titleOf = (position: number): string =>
-    TITLES[columns.find((column) => column.position === position)?.role ?? 'social'] ?? `Column ${position + 1}`;
-  const filled = (column: Column): boolean => samples[column.position]?.length !== 0;
+    TITLES[kept.find((column) => column.position === position)?.field ?? 'label'] ?? `Column ${position + 1}`;
   return {
-    headers: headers ? given : given.map((_, position) => titleOf(position)),
-    columns: withOneAddress(columns, filled).sort((a, b) => a.rank - b.rank),
+    headers: table.headers ? given : given.map((_, position) => titleOf(position)),
+    columns: withAddressGroups(kept, sampled).sort(byRank),
     own,
+    sampled,
+    unread: [],
   };
 }
 
-export function isContact({ role }: Meaning): boolean {
-  return role === 'emails' || role === 'website' || role === 'phone' || role === 'contact';
+/** The mapping with the user's corrections. Throws `invalid_arguments` for a header or field that there is not. */
+export function corrected(mapping: Mapping, choices: Record<string, string>): Mapping {
+  const labels = labelsOf(mapping.headers);
+  let { columns } = mapping;
+  const unread: number[] = [];
+  for (const [header, choice] of Object.entries(choices)) {
+    const position = positionOf(header, labels);
+    const meaning = meaningOf(choice);
+    const field = meaning?.network ? 'socials' : fieldNamed(choice);
+    const guess = columns.find((column) => column.position === position);
+    if (guess?.field === field && field !== 'website' && !meaning?.network) continue;
+    if (field === 'extra' && (guess?.field === 'label' || guess?.field === 'personCountry')) continue;
+    columns = columns.filter((column) => column !== guess);
+    if (field === 'extra') {
+      unread.push(position);
+      continue;
+    }
+    const sibling = ADDRESS_FIELDS.includes(field) && columns.find((other) => ADDRESS_FIELDS.includes(other.field));
+    const network = field === 'socials' && (meaning ?? mapping.sampled[position]?.meaning)?.network;
+    const group = network || (sibling ? sibling.group : '');
+    columns = [...columns, { position, field, rank: guess?.field === field ? guess.rank : CHOSEN_RANK, group }];
+  }
+  return { ...mapping, columns: columns.toSorted(byRank), unread };
 }
 
-export function isName({ role }: Meaning): boolean {
-  return role === 'company' || role === 'name' || role === 'firstName' || role === 'lastName';
+/** What replies and `mapping` call each column. */
+export function labelsOf(headers: string[]): string[] {
+  const names = headers.map(
+    (header, position) => header.trim().slice(0, 80).toWellFormed() || `Column ${position + 1}`,
+  );
+  return names.map((name, position) => (names.indexOf(name) < position ? `${name} (column ${position + 1})` : name));
 }
 
-function mostly(sample: string[], test: (text: string) => unknown): boolean {
-  return sample.filter(test).length > CLEAR_MAJORITY * sample.length;
-}
-
-/** A title is a job's where there are names, and the business's where there are none. Else a leading text column. */
-function likeliestName(positions: number[], headers: string[], samples: string[][]): number | undefined {
-  const fullest = Math.max(...samples.map((sample) => sample.length));
-  const candidates = positions.filter((position) => {
-    const sample = samples[position] ?? [];
-    const isVaried = new Set(sample).size > CLEAR_MAJORITY * fullest;
-    return isVaried && !NOT_CONTACTS.test(headers[position] ?? '') && mostly(sample, isWords);
+/** The field of each column, as replies name it. */
+export function fieldsOf({ headers, columns }: Mapping): string[] {
+  return headers.map((_, position) => {
+    const field = columns.find((column) => column.position === position)?.field;
+    if (!field || field === 'label' || field === 'personCountry') return 'extra';
+    return field === 'contact' ? MIXED_CONTACTS : field;
   });
-  const firstWordy = samples.findIndex((sample) => mostly(sample, (text) => !/^\d+$/.test(text)));
-  const titled = candidates.find((position) => /^\s*title\s*$/i.test(headers[position] ?? ''));
-  return titled ?? candidates.find((position) => position === firstWordy || !headers[position]);
 }
 
-function isWords(text: string): boolean {
-  return text.length < 200 && /\p{L}{2}/u.test(text) && !kindOf(text);
+export function isContact({ field }: FieldColumn): boolean {
+  return field === 'emails' || field === 'website' || field === 'phone' || field === 'contact' || field === 'socials';
 }
 
-/** Some headers have two meanings: Salesforce's Rating is Hot or Cold, and an Address may be an email's. */
-function checked(meaning: Meaning | undefined, sample: string[]): Meaning | undefined {
-  if (!meaning || sample.length === 0) return meaning;
-  const { role } = meaning;
-  if (role === 'rating') return mostly(sample, (text) => readRating(text) !== undefined) ? meaning : undefined;
-  if (role === 'reviewCount') return mostly(sample, (text) => readCount(text) !== undefined) ? meaning : undefined;
-  const mayBeContact = role === 'address' || (role === 'name' && meaning.rank > 0);
-  return mayBeContact && mostly(sample, kindOf) ? undefined : meaning;
+export function isName({ field }: FieldColumn): boolean {
+  return field === 'name' || field === 'contactName' || field === 'firstName' || field === 'lastName';
 }
 
-function guessed(header: string, sample: string[]): Meaning | undefined {
-  // Digits alone under an unknown header are more often an ID or an amount than a phone.
-  const kinds = sample.map((text) => (header && /^\d+$/.test(text) ? undefined : kindOf(text))).filter(Boolean);
-  if (kinds.length <= CLEAR_MAJORITY * sample.length) return undefined;
-  const network = NETWORKS.find((name) => mostly(sample, (text) => text.toLowerCase().includes(`${name}.com/`)));
-  if (network) return { role: 'social', rank: 1000, group: network };
-  return { role: (new Set(kinds).size === 1 && kinds[0]) || 'contact', rank: 1000, group: '' };
+function byRank(a: FieldColumn, b: FieldColumn): number {
+  return a.rank - b.rank || a.position - b.position;
 }
 
-/** A CRM exports billing and shipping addresses side by side, and their parts must not be mixed. */
-function withOneAddress(columns: Column[], isFilled: (column: Column) => boolean): Column[] {
-  const parts = columns.filter((column) => ADDRESS_ROLES.includes(column.role));
-  const [chosen] = parts.filter(isFilled).sort((a, b) => Number(a.rank >= 100) - Number(b.rank >= 100));
-  return columns.filter((column) => !parts.includes(column) || !column.group || column.group === chosen?.group);
+/** Takes rows from all over the table, since files are often sorted by what the first rows would then all share. */
+function sampleColumns(headers: string[], rows: Table['rows']): SampledColumn[] {
+  const columns = headers.map(
+    (header, position): SampledColumn => ({
+      position,
+      words: wordsOf(header),
+      meaning: meaningOf(header),
+      rows: [],
+      values: [],
+    }),
+  );
+  const stride = Math.ceil(rows.length / SAMPLED_ROWS);
+  let wanting = columns;
+  for (let start = 0; start < stride && wanting.length; start++) {
+    for (let at = start; at < rows.length; at += stride) {
+      const cells = rows[at]?.cells ?? [];
+      for (const column of wanting) {
+        const text = bare(cells[column.position]);
+        if (!text || isPlaceholder(text)) continue;
+        column.rows.push(cells);
+        column.values.push(text);
+      }
+    }
+    wanting = wanting.filter(({ values }) => values.length < SAMPLED_ROWS / 2);
+  }
+  return columns;
+}
+
+function namedColumn({ position, meaning }: SampledColumn, field: ColumnField): FieldColumn {
+  const { rank = 0, network, block = '', qualifiers = [], subject } = meaning ?? {};
+  const isPersonal = qualifiers.includes('mobile') || qualifiers.includes('home');
+  const groups: Partial<Record<ColumnField, string>> = {
+    socials: network,
+    phone: block ? `phone${block}` : isPersonal ? 'personal' : '',
+  };
+  const group = groups[field] ?? '';
+  return { position, field, rank: subject === field ? rank : 0, group };
+}
+
+/** A bare Name is a person's beside a Company, a surname beside a first name, and otherwise the lead's. */
+function settleNames(
+  columns: FieldColumn[],
+  sampled: SampledColumn[],
+  free: SampledColumn[],
+  isHeadless: boolean,
+): void {
+  const filled = columns.filter(({ position }) => sampled[position]?.values.length);
+  const has = (...fields: ColumnField[]): boolean => filled.some(({ field }) => fields.includes(field));
+  const isCompany = ({ field, position }: FieldColumn): boolean =>
+    field === 'name' && !!sampled[position]?.meaning?.qualifiers.some((word) => /company|account/.test(word));
+  const plain = filled.find((column) => column.field === 'name' && !isCompany(column));
+  const isListing = has('placeId', 'reviewCount');
+  if (plain && has('firstName') && !has('lastName') && sampled[plain.position]?.meaning?.qualifiers.length === 0) {
+    plain.field = 'lastName';
+  } else if (plain && isListing) plain.rank = -10;
+  else if (plain && filled.some(isCompany)) Object.assign(plain, { field: 'contactName', rank: 10 });
+  else if (plain) plain.rank = 10;
+
+  if (filled.some(isName)) return;
+  // A Title is a job's where there are names, and the business's where there are none.
+  const title = filled.find(({ position }) => sampled[position]?.words === 'title');
+  const isNameList = isHeadless && sampled.length === 1 && mostly(free[0]?.values ?? [], isWords);
+  const position = isNameList ? 0 : columns.some(isContact) ? likeliestName(free, sampled) : undefined;
+  if (title) title.field = 'name';
+  else if (position !== undefined) columns.push({ position, field: 'name', rank: 0, group: '' });
+}
+
+/** A column such as "Hotel name", or else a leading column of varied words. */
+function likeliestName(free: SampledColumn[], sampled: SampledColumn[]): number | undefined {
+  const fullest = Math.max(...sampled.map(({ values }) => values.length));
+  const candidates = free.filter(
+    ({ words, values }) =>
+      new Set(values).size > 0.6 * fullest &&
+      !OTHER_MEANING.test(words) &&
+      !OWNER_OR_COLLEAGUE.test(words) &&
+      mostly(values, isWords),
+  );
+  const firstWordy = sampled.find(({ values }) => mostly(values, (text) => !/^\d+$/.test(text)));
+  const chosen =
+    candidates.find(({ words }) => /\bname$/.test(words)) ??
+    candidates.find((column) => column === firstWordy || !column.words);
+  return chosen?.position;
+}
+
+function isAllShared({ field, group, position }: FieldColumn, sampled: SampledColumn[]): boolean {
+  return field === 'website' && group !== '' && !!sampled[position]?.values.every((link) => link.includes(group));
+}
+
+function positionOf(header: string, labels: string[]): number {
+  const numbered = Number(/^column (\d+)$/i.exec(header.trim())?.[1]) - 1;
+  const position = [
+    labels.indexOf(header.trim()),
+    labels.findIndex((label) => bare(label).toLowerCase() === bare(header).toLowerCase()),
+    numbered < labels.length ? numbered : -1,
+  ].find((found) => found >= 0);
+  if (position !== undefined) return position;
+  throw badMapping(`the file has no column ${quotedList([header])}. Its headers are ${quotedList(labels)}`);
+}
+
+function fieldNamed(choice: string): ColumnField | 'extra' {
+  const typed = choice.trim().toLowerCase();
+  const field = Object.hasOwn(FIELD_ALIASES, typed)
+    ? FIELD_ALIASES[typed]
+    : IMPORT_FIELDS.find((name) => name.toLowerCase() === typed);
+  if (field) return field as ColumnField | 'extra';
+  throw badMapping(`${quotedList([choice])} is no field. Use one of ${IMPORT_FIELDS.join(', ')}`);
+}
+
+function badMapping(problem: string): LeadlineError {
+  return new LeadlineError('invalid_arguments', `"mapping": ${problem}. Nothing was imported.`);
 }

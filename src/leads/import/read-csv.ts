@@ -6,6 +6,7 @@ import { addRow, isBlank, type TextRow, withPlainLineEnds } from './tab.js';
 const SEPARATORS = ['\t', ';', ',', '|'];
 const SEPARATOR_HINT = /^"?sep=(.)"?[,;\t]*\n/i;
 const SAMPLE_CHARACTERS = 200_000;
+const LONGEST_REPAIRED_LINE = 20_000;
 // Papa Parse has no switch for quoting, and text that holds NUL has been refused by now.
 const NO_QUOTE = '\0';
 
@@ -24,9 +25,12 @@ export function readCsv(raw: string): TextRow[] {
   const parsed = parse(padded ? unpad(body, delimiter) : body, delimiter, '"');
   if (Array.isArray(parsed)) return parsed;
   // Tab-separated text is often written with no quoting at all, so there a stray quote is part of its cell.
+  if (delimiter === '\t' && !body.startsWith('"')) return parse(body, delimiter, NO_QUOTE) as TextRow[];
+  const repaired = parse(withInnerQuotesDoubled(body, delimiter), delimiter, '"');
+  if (Array.isArray(repaired)) return repaired;
   if (delimiter === '\t') return parse(body, delimiter, NO_QUOTE) as TextRow[];
   throw unreadable(
-    `Row ${parsed.badQuoteRow} has a quotation mark that opens a cell and does not close it. Put the whole cell in quotes and double the quotes inside it, or upload the file as XLSX.`,
+    `Row ${repaired.badQuoteRow} has a quotation mark that opens a cell and does not close it. Put the whole cell in quotes and double the quotes inside it, or upload the file as XLSX.`,
   );
 }
 
@@ -52,9 +56,10 @@ function parse(text: string, delimiter: string, quoteChar: string): TextRow[] | 
     fastMode: false,
     step({ data, errors }, parser) {
       number++;
-      if (errors.length === 0) return addRow(rows, number, data);
-      badQuoteRow = number;
-      parser.abort();
+      if (errors.length) {
+        badQuoteRow = number;
+        parser.abort();
+      } else addRow(rows, number, data);
     },
   });
   return badQuoteRow ? { badQuoteRow } : rows;
@@ -79,8 +84,25 @@ function chooseDialect(text: string, candidates: string[]): Dialect {
   return candidates.length > 1 && (best.isList || best.score === 0) ? { delimiter: '\t', padded: false } : best;
 }
 
+/** Some programs quote every cell, but leave the quotes inside it single or put a backslash before them. */
+function withInnerQuotesDoubled(text: string, delimiter: string): string {
+  const separator = asPattern(delimiter);
+  const cell = `(?:"(?:[^"]|"")*"|(?!")[^${separator}]*)`;
+  const wellQuoted = new RegExp(`^${cell}(?:${separator}${cell})*$`);
+  const enclosed = `"((?:[^"]*"[^"]*"){0,20}?[^"]*|[^"]*"[^"]*)"`;
+  const opensWithQuotedWord = `("[^"${separator}]*"[^"${separator}]+)`;
+  const quotedCell = new RegExp(`(?<=^|${separator})(?:${opensWithQuotedWord}|${enclosed})(?=${separator}|$)`, 'g');
+  const requote = (_: string, open?: string, inner = ''): string => `"${(open ?? inner).replace(/\\?"/g, '""')}"`;
+  const isSound = (line: string): boolean => line.length > LONGEST_REPAIRED_LINE || wellQuoted.test(line);
+  return text.replace(/^.+$/gm, (line) => (isSound(line) ? line : line.replace(quotedCell, requote)));
+}
+
+function asPattern(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 function unpad(text: string, delimiter: string): string {
-  const separator = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const separator = asPattern(delimiter);
   const quotedOrPadding = new RegExp(`(?<=^|${separator} {0,9}|")("[^"]*")|(?<=${separator}) +`, 'gm');
   return text.replace(quotedOrPadding, '$1');
 }

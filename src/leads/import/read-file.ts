@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeBuffer, getEncoding } from 'encoding-sniffer';
+import { LeadlineError } from '../../base/errors.js';
 import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from './limits.js';
 import { readCsv } from './read-csv.js';
 import type { Tab } from './tab.js';
@@ -10,8 +11,11 @@ const OTHER_FORMATS: [RegExp, string][] = [
   [/^%PDF-/, 'a PDF'],
   [/^\s*<(?:!doctype|html|head|body|table|meta|\?xml)/i, 'a web page or XML'],
   [/^\s*(?:\[\s*[{["\]]|\{\s*["}])/, 'JSON'],
-  [/\0/, 'binary data, or UTF-16 without a byte-order mark'],
+  [/\0/, 'binary data, or UTF-16 without a byte-order mark, which needs "encoding"'],
 ];
+const GUESSED_ENCODING =
+  'The file is not valid UTF-8, and was read as Windows-1252. If letters look wrong, import it again with "encoding", such as "utf-8", "windows-1250" or "shift_jis".';
+const LOST_BYTES = 'Some bytes are not valid in this "encoding", and were read as \uFFFD.';
 
 export interface LeadFile {
   tabs: Tab[];
@@ -19,7 +23,8 @@ export interface LeadFile {
 }
 
 /** Tells a workbook from text by its content, since names and content types are often wrong. */
-export async function readFile(content: Buffer | string): Promise<LeadFile> {
+export async function readFile(content: Buffer | string, encoding?: string): Promise<LeadFile> {
+  if (encoding !== undefined) checkEncoding(encoding);
   if (Buffer.byteLength(content) > MAX_IMPORT_BYTES) throw tooManyBytes();
   if (typeof content === 'string') return { tabs: [textTab(content.toWellFormed())], notes: [] };
   const signature = content.toString('hex', 0, 4);
@@ -30,15 +35,27 @@ export async function readFile(content: Buffer | string): Promise<LeadFile> {
     throw unreadable('The file is an old XLS workbook, or has a password. Save it as XLSX or CSV, without one.');
   }
   // A byte-order mark overrides the label.
-  const encoding = { transportLayerEncodingLabel: isUtf8(content) ? 'utf-8' : 'windows-1252' };
-  const notes = /^utf/i.test(getEncoding(content, encoding))
-    ? []
-    : ['The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as "CSV UTF-8" or XLSX.'];
-  return { tabs: [textTab(decodeBuffer(content, encoding))], notes };
+  const labels = { transportLayerEncodingLabel: encoding ?? (isUtf8(content) ? 'utf-8' : 'windows-1252') };
+  const text = decodeBuffer(content, labels);
+  const isGuessed = encoding === undefined && !/^utf/i.test(getEncoding(content, labels));
+  const note = isGuessed ? GUESSED_ENCODING : encoding !== undefined && text.includes('\uFFFD') && LOST_BYTES;
+  return { tabs: [textTab(text)], notes: note ? [note] : [] };
+}
+
+function checkEncoding(label: string): void {
+  try {
+    new TextDecoder(label);
+  } catch {
+    throw new LeadlineError(
+      'invalid_arguments',
+      '"encoding" must be a name such as utf-8, utf-16le, windows-1250, windows-1251, macintosh, shift_jis, gbk or euc-kr.',
+    );
+  }
 }
 
 function textTab(text: string): Tab {
   const other = OTHER_FORMATS.find(([pattern]) => pattern.test(text))?.[1];
   if (other) throw unreadable(`The file is ${other}. Leadline imports CSV, TSV and XLSX.`);
-  return { read: async () => readCsv(text) };
+  const rows = readCsv(text);
+  return { read: async () => rows };
 }

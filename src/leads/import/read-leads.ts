@@ -1,121 +1,171 @@
-import { mapInTurns } from '../../base/in-turns.js';
+import { compact } from '../../base/json.js';
 import { readOwnCells } from '../export/own-columns.js';
 import { unguarded } from '../export/write-csv.js';
 import { CONTINUED } from '../export/xlsx-text.js';
-import type { NewLead, Sheet } from '../lead.js';
-import { chooseTab } from './choose-tab.js';
-import { fieldOfRole, fieldReader } from './fields.js';
-import type { Role } from './headers.js';
-import type { Mapping } from './mapping.js';
+import { columnNames, type NewLead, type Sheet } from '../lead.js';
+import { type ChosenTab, chooseTab, holdsLeads, noLeadColumns } from './choose-tab.js';
+import { mostly } from './column-guess.js';
+import { cellsReader, sheetOf } from './fields.js';
+import { OTHER_MEANING } from './header-words.js';
+import { corrected, fieldsOf, labelsOf, type Mapping } from './mapping.js';
 import { readFile } from './read-file.js';
-import { rowRanges } from './row-ranges.js';
+import type { TextRow } from './tab.js';
 import type { Skipped } from './table.js';
+import { kindOf } from './values.js';
+import { countedRows, noteOnRows } from './wording.js';
 
-/** Their cells are only part of a field, or may lose to another column, so they are shown under `extra` as well. */
-const ALSO_EXTRA: Role[] = ['firstName', 'lastName', 'city', 'region', 'postcode', 'country'];
-const ONE_COLUMN_EACH = ['name', 'category', 'website', 'rating', 'reviewCount'];
-
-export interface ReadRow {
-  number: number;
-  lead: NewLead;
-  otherSites: string[];
+export interface ReadOptions {
+  /** The name of a workbook's sheet. */
+  sheet?: string;
+  encoding?: string;
+  /** From a header to its field, or to `extra`. */
+  mapping?: Record<string, string>;
 }
 
-export interface Reading {
-  skipped: Skipped[];
+/** What every reply about a file says. */
+export interface FileSummary {
   /** From each header that was recognised to its field. */
   mapping: Record<string, string>;
   sheet?: string;
   otherSheets?: string[];
+  skipped: Skipped[];
   notes: string[];
 }
 
-/** Reads a CSV, TSV or XLSX file, or pasted text, as leads. Throws `invalid_file` or `too_large`. */
-export async function readLeads(content: Buffer | string, sheetName?: string): Promise<Reading & { rows: ReadRow[] }> {
-  const { tabs, notes } = await readFile(content);
-  const { tab, table, mapping } = await chooseTab(tabs, sheetName);
-  const toLead = leadReader(mapping, tab.name === undefined);
-  const unreadable: number[] = [];
-  const overlong: number[] = [];
-  const rows = await mapInTurns(table.rows, ({ number, cells }): ReadRow => {
-    const { hasUnreadable, ...row } = toLead(cells);
-    if (hasUnreadable) unreadable.push(number);
-    if (table.headers && cells.length > table.headers.length) overlong.push(number);
-    return { number, ...row };
-  });
+/** A file's table. Its rows become leads one at a time, so that all of them are never in memory as leads. */
+export class LeadTable {
+  readonly rows: TextRow[];
+  readonly mapping: Mapping;
+  /** As they were before any export guarded them. */
+  readonly headers: string[];
+  private readonly isExport: boolean;
+  /** Columns that hold the rest of a value too long for a workbook's cell. */
+  readonly continued: number[];
+  private readonly userColumns: number[];
+  private readonly read: ReturnType<typeof cellsReader>;
+  private readonly unreadable = new Set<number>();
+  private readonly overlong = new Set<number>();
 
-  const otherSheets = tabs.flatMap(({ name, hidden }) => (name && name !== tab.name && !hidden ? name : []));
-  if (otherSheets.length && sheetName === undefined) {
-    notes.push('Only one sheet was read. To import one of otherSheets, give its name as "sheet".');
+  /** Reads a CSV, TSV or XLSX file, or pasted text. Throws `invalid_file`, `invalid_arguments` or `too_large`. */
+  static async read(content: Buffer | string, options: ReadOptions = {}): Promise<LeadTable> {
+    const { tabs, notes } = await readFile(content, options.encoding);
+    const chosen = await chooseTab(tabs, options.sheet);
+    const mapping = corrected(chosen.mapping, options.mapping ?? {});
+    const sheets = tabs.flatMap(({ name, hidden }) => (name && (!hidden || name === chosen.tab.name) ? name : []));
+    return new LeadTable({ ...chosen, mapping }, sheets, options, notes);
   }
-  if (!table.headers) notes.push('The file has no header row, so its columns were named for what they hold.');
-  if (overlong.length) {
-    notes.push(
-      `Rows with more cells than headers, perhaps from an unquoted separator: ${rowRanges(overlong)}. Every cell is kept.`,
+
+  private constructor(
+    private readonly chosen: ChosenTab,
+    readonly sheets: string[],
+    private readonly options: ReadOptions,
+    private readonly fileNotes: string[],
+  ) {
+    const { headers, columns, own } = chosen.mapping;
+    this.rows = chosen.table.rows;
+    this.mapping = chosen.mapping;
+    this.isExport = own.some(Boolean);
+    this.headers = this.isExport ? this.unguarded(headers) : headers;
+    const mayContinue = this.isExport && chosen.tab.name !== undefined;
+    this.continued = [...headers.keys()].filter((at) => mayContinue && at > 0 && headers[at]?.endsWith(CONTINUED));
+    this.userColumns = [...headers.keys()].filter((at) => !own[at] && !this.continued.includes(at));
+    const sheet: Sheet = sheetOf(
+      this.userColumns.map((position) => this.headers[position] ?? ''),
+      columns
+        .map((column) => ({ ...column, position: this.userColumns.indexOf(column.position) }))
+        .filter(({ position }) => position >= 0),
+    );
+    this.read = cellsReader(options.mapping ? { ...sheet, isChosen: true } : sheet);
+  }
+
+  /** Whether a column names leads or says how to reach them. */
+  get holdsLeads(): boolean {
+    return holdsLeads(this.chosen);
+  }
+
+  requireLeads(): void {
+    if (!this.holdsLeads) throw noLeadColumns(this.mapping.headers);
+  }
+
+  /** The name of the workbook's sheet that was read. */
+  get sheet(): string | undefined {
+    return this.chosen.tab.name;
+  }
+
+  /** The row's cells, without what an export did to them so that a spreadsheet could hold them. */
+  cellsOf(row: TextRow): string[] {
+    if (!this.isExport) return row.cells;
+    const cells = this.unguarded(row.cells);
+    for (const at of this.continued.toReversed()) {
+      if (cells[at]) cells.splice(at - 1, 2, `${cells[at - 1]}${cells[at]}`, '');
+    }
+    return cells;
+  }
+
+  leadOf(row: TextRow): NewLead {
+    const all = this.cellsOf(row);
+    const { imported, hasUnreadable } = this.read(this.isExport ? this.userColumns.map((at) => all[at] ?? '') : all);
+    if (hasUnreadable) this.unreadable.add(row.number);
+    if (all.length > (this.chosen.table.headers?.length ?? Infinity)) this.overlong.add(row.number);
+    if (!this.isExport) return { imported };
+    const own = readOwnCells(this.mapping.own, all);
+    if (!own.found || Object.keys(imported.fields).length > 0) return { imported, ...own };
+    const cells = columnNames(imported.sheet).map((name, at) => [name, imported.cells[at]]);
+    const filled = cells.filter(([, cell]) => cell);
+    return filled.length ? { ...own, edits: { cells: Object.fromEntries(filled) } } : own;
+  }
+
+  /** Its notes cover the rows that have been read as leads. */
+  summary(): FileSummary {
+    const { tab, table } = this.chosen;
+    const labels = labelsOf(this.headers);
+    const fields = fieldsOf(this.mapping).map((field, position) => [labels[position], field]);
+    const otherSheets = this.sheets.filter((name) => name !== tab.name);
+    const hidden = this.rows.filter(({ isHidden }) => isHidden).length;
+    const sorted = (numbers: Set<number>): number[] => [...numbers].sort((a, b) => a - b);
+    const notes = [
+      ...this.fileNotes,
+      otherSheets.length > 0 &&
+        this.options.sheet === undefined &&
+        'Only one sheet was read. To import one of otherSheets, give its name as "sheet".',
+      !table.headers && 'The file has no header row, so its columns were named for what they hold.',
+      hidden > 0 &&
+        `The sheet has ${countedRows(hidden)} hidden by a filter or by hand, read like the others. To leave hidden rows out, copy the visible ones to a new sheet.`,
+      ...noteOnRows(
+        sorted(this.overlong),
+        (rows) => `There are more cells than headers, perhaps from an unquoted separator, in ${rows}. All are kept.`,
+      ),
+      ...noteOnRows(
+        sorted(this.unreadable),
+        (rows) => `An email, site or phone cannot be read as one in ${rows}. The cell is kept under extra.`,
+      ),
+      this.unmappedContactsNote(),
+    ];
+    return {
+      mapping: Object.fromEntries(fields.filter(([, field]) => field !== 'extra')),
+      ...compact({ sheet: otherSheets.length ? tab.name : undefined, otherSheets }),
+      skipped: [...table.skipped],
+      notes: notes.filter((note) => note !== false),
+    };
+  }
+
+  private unmappedContactsNote(): string | false {
+    const { sampled, columns, own } = this.mapping;
+    const doubtful = sampled.find(
+      ({ position, words, values }) =>
+        !own[position] &&
+        !this.options.mapping &&
+        !OTHER_MEANING.test(words) &&
+        !columns.some((column) => column.position === position || column.field === kindOf(values[0])) &&
+        mostly(values, (text) => !/^[\d-]+$/.test(text) && kindOf(text)),
+    );
+    return (
+      doubtful !== undefined &&
+      `Column ${doubtful.position + 1} holds links, addresses or phones that do not seem to be the leads' own, so it is kept under extra. If they are, import the file again with "mapping".`
     );
   }
-  if (unreadable.length) {
-    notes.push(
-      `Rows with an email, site or phone that cannot be read as one: ${rowRanges(unreadable)}. The cells are kept.`,
-    );
+
+  private unguarded(cells: string[]): string[] {
+    return this.chosen.tab.name === undefined ? cells.map(unguarded) : cells;
   }
-  if (mapping.own.some(Boolean)) {
-    notes.push(
-      'This is a Leadline export. Edits to the columns that Leadline filled do not change leads already held.',
-    );
-  }
-  return {
-    rows,
-    skipped: table.skipped,
-    mapping: describe(mapping),
-    ...(otherSheets.length > 0 && { sheet: tab.name, otherSheets }),
-    notes,
-  };
-}
-
-function leadReader(
-  { headers, columns, own }: Mapping,
-  isText: boolean,
-): (cells: string[]) => Omit<ReadRow, 'number'> & { hasUnreadable: boolean } {
-  const isExport = own.some(Boolean);
-  const restore = (cells: string[]): string[] => (isExport && isText ? cells.map(unguarded) : cells);
-  const continues = headers.map((header) => isExport && !isText && header.endsWith(CONTINUED));
-  const users = headers.flatMap((_, position) => (own[position] || continues[position] ? [] : position));
-  const shown = new Set(shownAsFields(columns));
-  const titles = restore(headers);
-  const sheet: Sheet = {
-    headers: users.map((position) => titles[position] ?? ''),
-    extra: users.flatMap((position, index) => (shown.has(position) ? [] : index)),
-  };
-  const readFields = fieldReader(columns);
-  return (given) => {
-    const all = restore(given);
-    const { fields, ...rest } = readFields(all);
-    if (!isExport) return { lead: { imported: { sheet, cells: all, fields } }, ...rest };
-    for (let at = all.length - 1; at > 0; at--) if (continues[at]) all[at - 1] += all[at] ?? '';
-    const cells = users.map((position) => all[position] ?? '');
-    const imported = cells.some(Boolean) && { imported: { sheet, cells, fields } };
-    return { lead: { ...imported, ...readOwnCells(own, all) }, ...rest };
-  };
-}
-
-function shownAsFields(columns: Mapping['columns']): number[] {
-  const hasCompany = columns.some(({ role }) => role === 'company');
-  return columns.flatMap((column) => {
-    const { role, position } = column;
-    const isRunnerUp =
-      (role === 'name' && hasCompany) ||
-      (ONE_COLUMN_EACH.includes(fieldOfRole(role)) && columns.find((other) => other.role === role) !== column);
-    return isRunnerUp || ALSO_EXTRA.includes(role) ? [] : position;
-  });
-}
-
-function describe({ headers, columns }: Mapping): Record<string, string> {
-  const inFileOrder = columns.toSorted((a, b) => a.position - b.position);
-  return Object.fromEntries(
-    inFileOrder.map(({ role, position }) => [
-      headers[position]?.trim().slice(0, 80) || `Column ${position + 1}`,
-      fieldOfRole(role),
-    ]),
-  );
 }

@@ -2,12 +2,14 @@ import { posix } from 'node:path';
 import { unreadable } from './limits.js';
 import type { Tab } from './tab.js';
 import { XlsxArchive } from './xlsx-archive.js';
-import { CellText, readCells, type Workbook } from './xlsx-cells.js';
+import { CellText, idIn, readSheetRows, type Workbook } from './xlsx-cells.js';
 import { builtInFormat, numberWriter } from './xlsx-numbers.js';
 
 interface Relation {
   id: string;
   type: string;
+  target: string;
+  /** The target as a part of the archive. */
   path: string;
 }
 
@@ -34,9 +36,10 @@ export async function readXlsx(bytes: Buffer): Promise<Tab[]> {
   return tabs.map((tab) => ({
     name: tab.name,
     hidden: tab.state === 'hidden' || tab.state === 'veryHidden',
-    read() {
-      const id = Object.entries(tab).find(([name]) => name.endsWith(':id'))?.[1];
-      return readCells(archive, relations.find((relation) => relation.id === id)?.path, workbook);
+    async read() {
+      const path = relations.find((relation) => relation.id === idIn(tab))?.path;
+      const targets = new Map((path ? await relationsOf(archive, path) : []).map((link) => [link.id, link.target]));
+      return readSheetRows(archive, path, workbook, targets);
     },
   }));
 }
@@ -50,7 +53,8 @@ async function relationsOf(archive: XlsxArchive, part: string): Promise<Relation
   const relations: Relation[] = [];
   await archive.visit(posix.join(folder, '_rels', `${posix.basename(part)}.rels`), {
     open(tag, { Id: id = '', Type: type = '', Target: target = '' }) {
-      if (tag === 'Relationship') relations.push({ id, type, path: posix.resolve('/', folder, target).slice(1) });
+      if (tag === 'Relationship')
+        relations.push({ id, type, target, path: posix.resolve('/', folder, target).slice(1) });
     },
   });
   return relations;

@@ -3,8 +3,12 @@ import { MAX_IMPORT_COLUMNS, MAX_IMPORT_ROWS, MAX_TITLE_ROWS, tooManyColumns, to
 export interface TextRow {
   /** As a spreadsheet numbers it, from 1. */
   number: number;
-  /** Without the blank cells at the end. */
+  /** Without the blank cells at the end. To change one, assign all. */
   cells: string[];
+  /** A workbook does not show it. */
+  isHidden?: boolean;
+  /** The targets of a workbook's hyperlinks, by column. */
+  links?: Map<number, string>;
 }
 
 export interface Tab {
@@ -15,8 +19,28 @@ export interface Tab {
   read(): Promise<TextRow[]>;
 }
 
+/** Holds its cells as one text, in a third of the memory. Both readers keep NUL out of cells. */
+class PackedRow implements TextRow {
+  private packed: string;
+
+  constructor(
+    readonly number: number,
+    cells: string[],
+  ) {
+    this.packed = cells.join('\0');
+  }
+
+  get cells(): string[] {
+    return this.packed.split('\0');
+  }
+
+  set cells(cells: string[]) {
+    this.packed = cells.join('\0');
+  }
+}
+
 export function isBlank(cell: string | undefined): boolean {
-  return !cell?.trim();
+  return !cell || !/[^\s\p{Cf}]/u.test(cell);
 }
 
 export function isFilled(cell: string): boolean {
@@ -28,10 +52,12 @@ export function withPlainLineEnds(text: string): string {
 }
 
 /** Adds a row unless it is blank, and stops a reader as soon as its file is certain to be over a limit. */
-export function addRow(rows: TextRow[], number: number, cells: string[]): void {
+export function addRow(rows: TextRow[], number: number, cells: string[]): TextRow | undefined {
   const width = cells.findLastIndex(isFilled) + 1;
-  if (width === 0) return;
+  if (width === 0) return undefined;
   if (width > MAX_IMPORT_COLUMNS) throw tooManyColumns();
   if (rows.length > MAX_IMPORT_ROWS + 2 * MAX_TITLE_ROWS) throw tooManyRows();
-  rows.push({ number, cells: cells.slice(0, width) });
+  const row = new PackedRow(number, width < cells.length ? cells.slice(0, width) : cells);
+  rows.push(row);
+  return row;
 }

@@ -1,10 +1,14 @@
 import { MAX_IMPORT_ROWS, tooManyRows } from './limits.js';
+import { withLinkTargets } from './links.js';
 import { isBlank, isFilled, type TextRow } from './tab.js';
 import { findStart } from './table-start.js';
-import { kindOf } from './values.js';
+import { bare, isPlaceholder, kindOf } from './values.js';
 
 const RULER = /^[\s:]*[-=]{3,}[\s:]*$/;
 const TOTAL = /^(?:grand )?totals?:?(?: \(\d[\d,]* records?\))?$/i;
+const UNIT =
+  /^(?:\(.*\)|\[.*\]|[^\p{L}\d]+|\d ?- ?\d+|(?:in )?(?:usd|eur|gbp|chf)|text|string|number|integer|float|date|count|stars|years|days|km|e-?mail|url|phone|required|optional|units?|[ymd]+[-./][ymd]+[-./][ymd]+)$/iu;
+const NO_LEAD = 'holds no lead';
 const REPORT_FOOTER = /^Copyright \(c\) [\d-]+ salesforce\.com/i;
 
 export interface Skipped {
@@ -27,20 +31,36 @@ export function findTable(all: TextRow[]): Table {
   const skipped = all.slice(0, start).map(({ number }) => ({ row: number, reason: 'above the table' }));
   const body = all.slice(header ? start + 1 : start);
   const end = footerPosition(body);
+  const headerCells = header?.cells;
+  let margin = headerCells?.findIndex(isFilled) ?? Infinity;
+  let width = headerCells?.length ?? 0;
   const rows = body.filter(({ number, cells }, position) => {
-    const reason = position >= end ? 'part of the footer' : whyNotData(cells, header?.cells);
+    const isUnits = header && position === 0 && body.length > 1 && isRowOfUnits(cells);
+    const reason = position >= end ? 'part of the footer' : isUnits ? NO_LEAD : whyNotData(cells, headerCells);
     if (reason) skipped.push({ row: number, reason });
+    else {
+      margin = Math.min(margin, cells.findIndex(isFilled));
+      width = Math.max(width, cells.length);
+    }
     return !reason;
   });
 
-  const kept = header ? [header, ...rows] : rows;
-  const margin = kept.reduce((least, { cells }) => Math.min(least, cells.findIndex(isFilled)), Infinity);
-  if (margin > 0) for (const row of kept) row.cells = row.cells.slice(margin);
   const list = header ? undefined : listOnOneLine(rows);
   if ((list ?? rows).length > MAX_IMPORT_ROWS) throw tooManyRows();
   if (list) return { headers: undefined, width: 1, rows: list, skipped };
-  const width = kept.reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  return { headers: header?.cells, width, rows, skipped };
+  const titles = withLinkTargets(headerCells ?? [], width, rows);
+  if (margin > 0) for (const row of rows) row.cells = row.cells.slice(margin);
+  return {
+    headers: header && titles.slice(margin),
+    width: Math.max(0, Math.max(width, titles.length) - margin),
+    rows,
+    skipped,
+  };
+}
+
+/** A row under the header that says what kind of value each column takes. */
+function isRowOfUnits(cells: string[]): boolean {
+  return cells.map(bare).every((text) => isPlaceholder(text) || UNIT.test(text));
 }
 
 /** A Salesforce report ends with its name, a copyright line and a few more lines of one cell each. */
@@ -56,6 +76,7 @@ function whyNotData(cells: string[], headers: string[] | undefined): string | un
     return 'repeats the header';
   }
   if (cells.every((cell) => isBlank(cell) || RULER.test(cell))) return 'a dividing line';
+  if (cells.every((cell) => isPlaceholder(bare(cell)))) return NO_LEAD;
   const [first = '', ...rest] = TOTAL.test(cells.find(isFilled) ?? '') ? cells.filter(isFilled) : [];
   return first && rest.length && rest.every((cell) => /^[\d\s.,$€£%-]+$/.test(cell) && !kindOf(cell))
     ? 'a total'

@@ -5,6 +5,7 @@ import { damaged, type XlsxArchive } from './xlsx-archive.js';
 
 // Cells can share one string, or lie far to the right, so a small sheet can stand for a huge table.
 const MAX_CHARACTERS = 60_000_000;
+const HYPERLINK = /^=?HYPERLINK\(\s*"([^"\0]+)"\s*(?:[,;]\s*"([^"\0]*)"\s*\)$|[,;)])/i;
 
 export interface Workbook {
   strings: string[];
@@ -39,19 +40,39 @@ export class CellText {
   }
 }
 
-/** A sheet's rows as text. A formula gives the result that was saved with it. */
-export async function readCells(
+/** A sheet's rows as text. A formula gives the result that was saved with it. `targets` are its links, by their ID. */
+export async function readSheetRows(
   archive: XlsxArchive,
   path: string | undefined,
   workbook: Workbook,
+  targets: Map<string, string>,
 ): Promise<TextRow[]> {
   const rows: TextRow[] = [];
   const text = new CellText();
   let cells: string[] = [];
+  let links: TextRow['links'];
   let cell: Record<string, string> = {};
+  let formula: string | undefined;
+  let linked: RegExpExecArray | null = null;
+  let isHidden = false;
   let number = 0;
   let column = -1;
   let characters = 0;
+  const count = (more: number): void => {
+    characters += more;
+    if (characters > MAX_CHARACTERS) throw overLimit('60 million characters in a sheet');
+  };
+  const closeCell = (): void => {
+    const [, target, label] = linked ?? [];
+    const value = valueOfCell(text.take(), cell, workbook) || (label && !/^\S+\.\S+$/.test(label) ? label : target);
+    linked = null;
+    if (!value) return;
+    if (column >= MAX_IMPORT_COLUMNS) throw tooManyColumns();
+    count(value.length + 4 * Math.max(0, column - cells.length));
+    while (cells.length < column) cells.push('');
+    cells[column] = value;
+    if (target) links = (links ?? new Map()).set(column, target);
+  };
   await archive.visit(path, {
     open(tag, attributes) {
       text.open(tag);
@@ -60,24 +81,73 @@ export async function readCells(
         column = attributes.r ? columnIndex(attributes.r) : column + 1;
       } else if (tag === 'row') {
         number = Number(attributes.r) || number + 1;
-        column = -1;
-        cells = [];
-      }
+        isHidden = attributes.hidden === '1' || attributes.hidden === 'true';
+        [column, cells, links] = [-1, [], undefined];
+      } else if (tag === 'f') formula = '';
+      else if (tag === 'mergeCell') repeatMerged(rangeIn(rows, attributes.ref), count);
+      else if (tag === 'hyperlink') addLink(rangeIn(rows, attributes.ref), targets.get(idIn(attributes) ?? ''), count);
     },
-    text: (piece) => text.add(piece),
+    text(piece) {
+      if (formula === undefined) text.add(piece);
+      else formula += piece;
+    },
     close(tag) {
       text.close(tag);
-      if (tag === 'row') addRow(rows, number, cells);
-      const value = tag === 'c' && valueOfCell(text.take(), cell, workbook);
-      if (!value) return;
-      if (column >= MAX_IMPORT_COLUMNS) throw tooManyColumns();
-      characters += value.length + 4 * Math.max(0, column - cells.length);
-      if (characters > MAX_CHARACTERS) throw overLimit('60 million characters in a sheet');
-      while (cells.length < column) cells.push('');
-      cells[column] = value;
+      if (tag === 'c') closeCell();
+      else if (tag === 'f') [linked, formula] = [HYPERLINK.exec(formula ?? ''), undefined];
+      else if (tag === 'row') {
+        const row = addRow(rows, number, cells);
+        if (row && (isHidden || links)) Object.assign(row, { isHidden, links });
+      }
     },
   });
   return rows;
+}
+
+/** The ID of the relation that a tag points to, under whatever prefix. */
+export function idIn(attributes: Record<string, string>): string | undefined {
+  return Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1];
+}
+
+/** The first column of a range such as `B2:C9`, and its rows. */
+interface ColumnRange {
+  column: number;
+  firstRow: number;
+  rows: TextRow[];
+}
+
+function rangeIn(rows: TextRow[], reference = ''): ColumnRange {
+  const [, start, first, last = first] = /^(\D+(\d+))(?::\D+(\d+))?$/.exec(reference.replaceAll('$', '')) ?? [];
+  const positionOf = (number: number): number => {
+    let [low, high] = [0, rows.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((rows[middle]?.number ?? 0) < number) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  const inRange = rows.slice(positionOf(Number(first)), positionOf(Number(last) + 1));
+  return { column: start ? columnIndex(start) : 0, firstRow: Number(first), rows: inRange };
+}
+
+/** A merged cell is stored in its first row only. It is not spread sideways, where it is usually a title. */
+function repeatMerged({ column, firstRow, rows: [top, ...below] }: ColumnRange, count: (more: number) => void): void {
+  const value = top?.number === firstRow ? top.cells[column] : undefined;
+  count(below.length);
+  for (const row of value ? below : []) {
+    const { cells } = row;
+    row.cells = Array.from({ length: Math.max(cells.length, column + 1) }, (_, at) =>
+      at === column ? (value ?? '') : (cells[at] ?? ''),
+    );
+    count((value?.length ?? 0) + row.cells.length);
+  }
+}
+
+function addLink({ column, rows }: ColumnRange, target: string | undefined, count: (more: number) => void): void {
+  count(rows.length * (target?.length ?? 1));
+  if (!target || !/^(?:https?|mailto|tel):[^\0]+$/i.test(target)) return;
+  for (const row of rows) row.links = (row.links ?? new Map()).set(column, target);
 }
 
 function valueOfCell(text: string, { t: type = 'n', s: style }: Record<string, string>, workbook: Workbook): string {

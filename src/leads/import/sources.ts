@@ -5,12 +5,17 @@ import { fileURLToPath } from 'node:url';
 import { LeadlineError } from '../../base/errors.js';
 import { readAddress } from '../../crawler/address.js';
 import type { Crawler } from '../../crawler/crawler.js';
-import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from '../../leads/import/limits.js';
-import { googleSheetExport, sharedFileUrl } from '../../leads/import/shared-links.js';
-import type { Caller } from '../tool.js';
+import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from './limits.js';
+import { googleSheetExport, sharedFileUrl } from './shared-links.js';
 
 const PRIVATE_SHEET =
   'This Google Sheet is private or does not exist. In Sheets, choose Share and set General access to "Anyone with the link", or download it as CSV or XLSX and upload that.';
+
+/** A file whose size is known before it takes any memory. */
+export interface UnreadFile {
+  bytes: number;
+  read(): Promise<Buffer | string>;
+}
 
 export async function readUrl(typed: string, crawler: Pick<Crawler, 'download'>): Promise<Buffer> {
   const sheet = googleSheetExport(typed);
@@ -31,25 +36,25 @@ function downloadFailed(problem: string): LeadlineError {
   return new LeadlineError('download_failed', `${problem} Nothing was imported.`);
 }
 
-export async function readPath(typed: string, { sharesFiles }: Caller): Promise<Buffer> {
+export async function fileAt(typed: string, sharesFiles: boolean): Promise<UnreadFile> {
   if (!sharesFiles) {
     throw new LeadlineError(
       'invalid_arguments',
       '"path" works only over stdio and on the command line. Call import_leads with only "project" to learn where to upload the file.',
     );
   }
-  try {
-    const unquoted = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
-    const path = unquoted.startsWith('file://')
-      ? fileURLToPath(unquoted)
-      : resolve(unquoted.replace(/^~(?=[/\\])/, homedir));
-    const entry = await stat(path);
-    if (!entry.isFile()) throw unreadable(`${path} is not a file.`);
-    if (entry.size > MAX_IMPORT_BYTES) throw tooManyBytes();
-    return await readFile(path);
-  } catch (error) {
-    if (error instanceof LeadlineError) throw error;
-    const { code, path = typed } = error as NodeJS.ErrnoException;
+  const refuse = (error: NodeJS.ErrnoException): never => {
+    const { code, path = typed } = error;
     throw unreadable(code === 'ENOENT' ? `There is no file ${path}.` : `${path} cannot be read (${code}).`);
-  }
+  };
+  const path = await localPath(typed).catch(refuse);
+  const entry = await stat(path).catch(refuse);
+  if (!entry.isFile()) throw unreadable(`${path} is not a file.`);
+  if (entry.size > MAX_IMPORT_BYTES) throw tooManyBytes();
+  return { bytes: entry.size, read: () => readFile(path).catch(refuse) };
+}
+
+async function localPath(typed: string): Promise<string> {
+  const unquoted = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
+  return unquoted.startsWith('file://') ? fileURLToPath(unquoted) : resolve(unquoted.replace(/^~(?=[/\\])/, homedir));
 }

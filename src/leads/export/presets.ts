@@ -1,0 +1,170 @@
+import type { Row } from '../../base/reply.js';
+import { countedRows } from '../import/wording.js';
+import type { PresetName } from './formats.js';
+import { cellReader, columnsNamed, type Layout } from './layout.js';
+import { type Cells, cellOf, creditOf, ID_HEADER } from './own-columns.js';
+import { contactOf, type Recipient, recipientsOf } from './recipients.js';
+
+const PLACEHOLDER = '[not provided]';
+const CREDIT_HEADER = 'Data Credit';
+const countries = new Intl.DisplayNames('en', { type: 'region' });
+
+interface Preset {
+  /** From each header to a part of the recipient, or else to a field of the lead. */
+  columns: Record<string, string>;
+  /** The headers whose cells the product refuses to leave empty in this row. */
+  required(cells: Cells): string[];
+  /** It sends mail: a lead without an address is left out, and the user's own columns are there to be merged in. */
+  sends?: true;
+}
+
+export const PRESET_OF: Record<PresetName, Preset> = {
+  // knowledge.hubspot.com/crm-setup/set-up-your-import-file: headers are matched to the labels of contact properties,
+  // and a contact needs a first name, a last name or an email.
+  hubspot: {
+    columns: {
+      Email: 'email',
+      'First Name': 'firstName',
+      'Last Name': 'lastName',
+      'Job Title': 'role',
+      'Company Name': 'company',
+      'Phone Number': 'phone',
+      'Website URL': 'website',
+      'Street Address': 'street',
+      City: 'city',
+      'State/Region': 'region',
+      'Postal Code': 'postalCode',
+      'Country/Region': 'country',
+    },
+    required: (cells) => (cells.get('Email') || cells.get('First Name') ? [] : ['Last Name']),
+  },
+  // help.salesforce.com, "Field Mapping for Importing Leads". A lead needs a last name and a company. Industry is left
+  // out, because it is a picklist that an organisation may have restricted.
+  salesforce: {
+    columns: {
+      'First Name': 'firstName',
+      'Last Name': 'lastName',
+      Title: 'role',
+      Company: 'company',
+      Email: 'email',
+      Phone: 'phone',
+      Website: 'website',
+      Street: 'street',
+      City: 'city',
+      State: 'region',
+      'Postal Code': 'postalCode',
+      Country: 'country',
+      Description: 'about',
+    },
+    required: () => ['Last Name', 'Company'],
+  },
+  // developer.instantly.ai, "Import contacts from a CSV file" and the fields of a lead. Only the email is required, and
+  // any other column can be a custom variable.
+  instantly: {
+    columns: {
+      Email: 'email',
+      'First Name': 'firstName',
+      'Last Name': 'lastName',
+      'Company Name': 'company',
+      'Job Title': 'role',
+      Website: 'website',
+      Phone: 'phone',
+      City: 'city',
+    },
+    required: () => [],
+    sends: true,
+  },
+  // support.microsoft.com, "Prepare your Excel data source for a Word mail merge": any headers will do, and these are
+  // the ones that Word's Match Fields finds by itself.
+  mailmerge: {
+    columns: {
+      Email: 'email',
+      'First Name': 'firstName',
+      'Last Name': 'lastName',
+      'Job Title': 'role',
+      Company: 'company',
+      Address: 'street',
+      City: 'city',
+      State: 'region',
+      'Postal Code': 'postalCode',
+      Country: 'country',
+      Phone: 'phone',
+      Website: 'website',
+    },
+    required: () => [],
+    sends: true,
+  },
+};
+
+const firstPhone = cellReader('phone');
+const DERIVED: Record<string, (row: Row) => unknown> = {
+  // A person's row in a file without companies is named after the person.
+  company: ({ name, contactName, source }) => (source === 'import' && name === contactName ? '' : name),
+  phone: firstPhone,
+  website: ({ website, url, placeId }) => website ?? (placeId ? '' : url),
+  street: ({ street, city, address }) => street ?? (city ? '' : address),
+  country: ({ country }) =>
+    typeof country === 'string' && /^[A-Z]{2}$/.test(country) ? countries.of(country) : country,
+};
+
+/** A lead's rows in a preset: one for each address, or else one for the lead. */
+export function presetRows({ columns, required }: Preset, row: Row): Cells[] {
+  const recipients = recipientsOf(row);
+  return (recipients.length ? recipients : [contactOf(row)]).map((recipient) => {
+    const cells: Cells = new Map();
+    for (const [header, field] of Object.entries(columns)) {
+      const isPersonal = /^(?:email|firstName|lastName|role)$/.test(field);
+      cells.set(
+        header,
+        cellOf(isPersonal ? recipient[field as keyof Recipient] : (DERIVED[field]?.(row) ?? row[field])),
+      );
+    }
+    for (const header of required(cells)) if (!cells.get(header)) cells.set(header, PLACEHOLDER);
+    return cells;
+  });
+}
+
+/** `moreFields` follow the product's own columns. No address has two rows, so nobody is written to twice. */
+export function presetLayout(name: PresetName, moreFields: string[]): Layout<Row> {
+  const preset = PRESET_OF[name];
+  const headers = Object.keys(preset.columns);
+  const more = moreFields.filter((field) => !headers.some((header) => header.toLowerCase() === field.toLowerCase()));
+  const readers = [
+    ...[...new Set(more)].map((field) => [field, cellReader(field)] as const),
+    [CREDIT_HEADER, (row: Row) => cellOf(creditOf(row))] as const,
+    [ID_HEADER, (row: Row) => cellOf(row.id)] as const,
+  ];
+  const filled = new Set(more);
+  const written = new Set<string>();
+  const left = { withoutAddress: 0, repeated: 0 };
+
+  const isWanted = (cells: Cells): boolean => {
+    const email = String(cells.get('Email')).toLowerCase();
+    if (email ? written.has(email) : preset.sends) {
+      left[email ? 'repeated' : 'withoutAddress']++;
+      return false;
+    }
+    if (email) written.add(email);
+    return true;
+  };
+  const rowsOf = (row: Row): Cells[] => {
+    const rows = presetRows(preset, row).filter(isWanted);
+    for (const [header, read] of rows.length ? readers : []) {
+      const cell = read(row);
+      if (cell !== '') filled.add(header);
+      for (const cells of rows) cells.set(header, cell);
+    }
+    return rows;
+  };
+  return {
+    rowsOf,
+    jsonOf: (row) => rowsOf(row).map((cells) => Object.fromEntries([...cells].filter(([, cell]) => cell !== ''))),
+    columns: () => columnsNamed([...headers, ...readers.map(([header]) => header).filter((each) => filled.has(each))]),
+    notes: () => [
+      ...(left.withoutAddress
+        ? [`Left out for want of an address to write to: ${countedRows(left.withoutAddress)}.`]
+        : []),
+      ...(left.repeated ? [`Left out because an earlier row has the address: ${countedRows(left.repeated)}.`] : []),
+    ],
+  };
+}

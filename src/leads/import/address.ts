@@ -1,0 +1,129 @@
+import { addressParts } from '../address-parts.js';
+import type { Business } from '../lead.js';
+import type { FieldColumn, SampledColumn } from './column-guess.js';
+import { countryCode } from './countries.js';
+import type { ColumnField } from './import-fields.js';
+import type { RowCells } from './row-cells.js';
+
+export const ADDRESS_FIELDS: ColumnField[] = [
+  'address',
+  'street',
+  'houseNumber',
+  'city',
+  'region',
+  'postalCode',
+  'country',
+];
+/** The addresses that a file may hold side by side, the business's first. */
+const GROUPS = ['company', 'billing', 'mailing', 'plain', 'shipping', 'secondary', 'person', 'home'];
+
+/** Gives each address of a file a group of its own, so that their parts are never mixed, and drops the personal ones. */
+export function withAddressGroups(columns: FieldColumn[], sampled: SampledColumn[]): FieldColumn[] {
+  const parts = columns.filter(({ field }) => ADDRESS_FIELDS.includes(field));
+  for (const column of columns) {
+    const { meaning, words = '' } = sampled[column.position] ?? {};
+    if (column.field === 'label') column.group = `${/phone/.test(words) ? 'phone' : 'plain'}${meaning?.block}`;
+    else if (parts.includes(column)) column.group = groupOf(meaning?.qualifiers ?? []) + (meaning?.block ?? '');
+  }
+  const filled = parts.filter(({ position }) => sampled[position]?.values.length);
+  const inGroup = (group: string): FieldColumn[] => filled.filter((column) => column.group === group);
+  const plain = inGroup('plain');
+  // "Business Address, City, Zip" is one address, where Apollo's "City" beside its "Company City" is the person's.
+  const named = GROUPS.find((group) => group !== 'plain' && inGroup(group).length);
+  const isOneAddress = named && !inGroup(named).some(({ field }) => plain.some((other) => other.field === field));
+  for (const column of parts.filter(({ group }) => named && group === 'plain')) {
+    if (isOneAddress && !/shipping|secondary|home/.test(named ?? '')) column.group = named;
+    else if (named === 'company') column.group = 'person';
+  }
+  const isPersonal = ({ group }: FieldColumn): boolean => /^(?:person|home)/.test(group);
+  const hasBusinesses = !filled.every(isPersonal);
+  return columns.flatMap((column): FieldColumn[] => {
+    if (!parts.includes(column)) return [column];
+    const place = GROUPS.indexOf(column.group.replace(/\d+$/, ''));
+    if (!hasBusinesses || !isPersonal(column)) return [{ ...column, rank: place }];
+    return column.field === 'country' ? [{ ...column, field: 'personCountry' }] : [];
+  });
+}
+
+function groupOf(qualifiers: string[]): string {
+  const kind = ['home', 'shipping', 'secondary', 'billing', 'mailing'].find((word) => qualifiers.includes(word));
+  if (kind) return kind;
+  if (qualifiers.some((word) => /company|account|work/.test(word))) return 'company';
+  return qualifiers.includes('person') ? 'person' : 'plain';
+}
+
+type Address = Pick<Business, 'address' | 'street' | 'city' | 'region' | 'postalCode' | 'country'>;
+
+/** Reads the first address that a row has. One that the row labels as a home comes last. */
+export function addressReader(columns: FieldColumn[]): (row: RowCells) => Address & { namedCountry?: string } {
+  const parts = columns.filter(({ field }) => ADDRESS_FIELDS.includes(field));
+  const groups = [...new Set(parts.map(({ group }) => group))].map((group) => ({
+    members: parts.filter((column) => column.group === group),
+    label: columns.find((column) => column.field === 'label' && column.group === group),
+  }));
+  return (row) => {
+    const filled = groups.filter(({ members }) => members.some((column) => partOf(row, column)));
+    const chosen = filled.find(({ label }) => !label || !/home|privat/i.test(row.text(label))) ?? filled[0];
+    return chosen ? readAddress(row, chosen.members) : {};
+  };
+}
+
+function partOf(row: RowCells, column: FieldColumn): string {
+  const text = row.text(column);
+  // North Dakota and Namibia are no placeholders.
+  const value = /^N[AD]$/.test(text) && /region|country/.test(column.field) ? text : row.value(column);
+  return /\n| :::/.test(value) ? value.replace(/ :::.*/s, '').replace(/,? *\n\s*/g, ', ') : value;
+}
+
+function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCountry?: string } {
+  const texts: Partial<Record<ColumnField, string[]>> = {};
+  for (const column of columns) {
+    const text = partOf(row, column);
+    if (text) texts[column.field] = [...(texts[column.field] ?? []), text];
+  }
+  const [[first = '', ...lines] = [], streets = []] = [texts.address, texts.street];
+  const inLine = first.includes(',') ? addressParts(first) : {};
+  const segments = first.split(/, */);
+  const city = texts.city?.[0] ?? inLine.city;
+  const region = texts.region?.[0] ?? inLine.region;
+  const namedCountry = texts.country?.map(countryCode).find(Boolean);
+  const last = segments.length > 2 ? (segments.at(-1) ?? '') : '';
+  // Two letters at the end are as often a state.
+  const country = namedCountry ?? (last.length > 2 || (last && inLine.city) ? countryCode(last) : undefined);
+  const postalCode = withLeadingZeros(texts.postalCode?.[0], country) ?? inLine.postalCode;
+
+  const placeAt = segments.findIndex(
+    (segment, at) => at > 0 && [city, postalCode].some((place) => place && ` ${segment} `.includes(` ${place} `)),
+  );
+  const isWhole = placeAt > 0 || inLine.city !== undefined;
+  const ownLines = isWhole ? streets : distinct([first, ...lines, ...streets]);
+  const hasPlace = city || postalCode || streets.length > 0;
+  const street =
+    numbered(ownLines, texts.houseNumber?.[0], columns) ||
+    inLine.street ||
+    segments.slice(0, Math.max(0, placeAt)).join(', ');
+  const area = [region === city ? '' : region, postalCode].filter(Boolean).join(' ');
+  const address = isWhole ? first : distinct([street, city, area, texts.country?.[0]]).join(', ');
+  for (const column of columns) if (address.includes(partOf(row, column)) && row.value(column)) row.show(column);
+  return { address, street: isWhole || hasPlace ? street : undefined, city, region, postalCode, country, namedCountry };
+}
+
+/** Leaves out a line that an earlier one holds as a part. */
+function distinct(lines: (string | undefined)[]): string[] {
+  const kept: string[] = [];
+  for (const line of lines) if (line && !kept.some((other) => `, ${other},`.includes(`, ${line},`))) kept.push(line);
+  return kept;
+}
+
+/** A house number stands on the side of the street's name on which the file has its column. */
+function numbered([street = '', ...rest]: string[], number: string | undefined, columns: FieldColumn[]): string {
+  if (!number || !street || street.split(/[ ,]/).includes(number)) return [street, ...rest].join(', ');
+  const positionOf = (field: ColumnField): number => columns.find((column) => column.field === field)?.position ?? 0;
+  const line = positionOf('houseNumber') < positionOf('street') ? `${number} ${street}` : `${street} ${number}`;
+  return [line, ...rest].join(', ');
+}
+
+/** A spreadsheet drops them, and these countries' codes always have five digits. */
+function withLeadingZeros(code: string | undefined, country = ''): string | undefined {
+  return code && /^\d{4}$/.test(code) && /^(?:US|DE|FR|IT|ES)$/.test(country) ? `0${code}` : code;
+}

@@ -1,0 +1,34 @@
+/** What an import's `mapping` may make of a column. `extra` keeps it as a column and reads no field from it. */
+export const IMPORT_FIELDS = [
+  'name',
+  'contactName',
+  'firstName',
+  'lastName',
+  'contactRole',
+  'emails',
+  'phone',
+  'callingCode',
+  'areaCode',
+  'website',
+  'socials',
+  'address',
+  'street',
+  'houseNumber',
+  'city',
+  'region',
+  'postalCode',
+  'country',
+  'latitude',
+  'longitude',
+  'category',
+  'about',
+  'rating',
+  'reviewCount',
+  'placeId',
+  'npi',
+  'optOut',
+  'extra',
+] as const;
+
+/** `contact` is a column that mixes emails, sites and phones, and a `label` says what kind of phone or address follows. */
+export type ColumnField = Exclude<(typeof IMPORT_FIELDS)[number], 'extra'> | 'contact' | 'label' | 'personCountry';
