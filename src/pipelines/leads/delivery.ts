@@ -28,7 +28,7 @@ export interface Delivery {
 /** A lead becomes known in the same replayable step that makes it one of the job's rows. */
 export async function deliver(
   { verdicts, surplus }: Findings,
-  { project }: LeadSearch,
+  { project, readSites }: LeadSearch,
   job: JobContext,
   services: PipelineServices,
 ): Promise<Delivery> {
@@ -44,6 +44,8 @@ export async function deliver(
     const stored = added ?? offered.map((found) => ({ found, firstSeen }));
     const funnel = funnelOf(verdicts, leads, overtaken.length, surplus.length);
     const notes = siteNotes(leads, failure ? undefined : project);
+    const unread = readSites ? leads.filter(({ website, siteStatus }) => website && !siteStatus).length : 0;
+    if (unread) notes.push(`Leads whose site had not been read when the job was cancelled: ${unread}.`);
     if (added) notes.push(`Leads added to the project "${project}": ${leads.length}.`);
     return {
       rows: stored.flatMap((lead) => (lead ? [leadRow(lead)] : [])),

@@ -44,7 +44,7 @@ export class Feed implements Intake, Standing {
   /** Those of a free source are let go once they are in a batch that has been handed out. */
   readonly arrived: (Business | undefined)[] = [];
   private readonly ahead = new Map<number, { end: Promise<number>; batch: Promise<CandidateBatch> }>();
-  /** Where the next batch to hand out starts, and where the next one to open does. */
+  /** Where the last batch to be handed out ends, and where the last to be opened does. */
   private handedOut = 0;
   private opened = 0;
   private openBatches = 0;
@@ -86,7 +86,7 @@ export class Feed implements Intake, Standing {
 
   async wantsMore(): Promise<boolean> {
     const { isPaid } = this.parts;
-    const isUsedUp = (): boolean => this.opened >= this.found && !(isPaid && this.hopefuls.pending);
+    const isUsedUp = (): boolean => this.frontier >= this.found && !(isPaid && this.hopefuls.pending);
     await this.pauseUntil(
       () => this.isOver || (this.isOverdue && this.handedOut >= this.found) || (isUsedUp() && this.leadsWanted() > 0),
     );
@@ -106,9 +106,13 @@ export class Feed implements Intake, Standing {
   }
 
   leadsWanted(): number {
+    const { isPaid, target } = this.parts;
     const { pending, examined } = this.hopefuls;
-    const expected = this.leadCount + (pending * (this.leadCount + 1)) / (examined + 1);
-    return Math.max(Number(this.isOverdue), Math.ceil(this.parts.target.share - expected));
+    // Waiting to see the slowest sites fail would add a whole round of reading, so free ones are counted as misses.
+    const misses =
+      target.dependsOnSites && !isPaid ? Math.min(target.share, SITES_AT_ONCE / target.locations.length) : 0;
+    const expected = this.leadCount + (Math.max(0, pending - misses) * (this.leadCount + 1)) / (examined + 1);
+    return Math.max(Number(this.isOverdue), Math.ceil(target.share - expected));
   }
 
   /** The batches in order, each once. */
@@ -128,6 +132,11 @@ export class Feed implements Intake, Standing {
       if (!isPaid) this.arrived.fill(undefined, start, this.handedOut);
       yield batch;
     }
+  }
+
+  /** The first business that is in no batch. */
+  private get frontier(): number {
+    return Math.max(this.opened, this.handedOut);
   }
 
   private get isOverdue(): boolean {
@@ -161,9 +170,9 @@ export class Feed implements Intake, Standing {
     const isDue = (): boolean => this.isOverdue && (this.handedOut < this.found || this.hasEnded);
     const hasRoom = (): boolean => this.openBatches < Math.max(2, OPEN_BATCHES / target.locations.length);
     for (;;) {
-      await target.until(() => isDue() || (this.opened < this.found && hasRoom() && this.needsLeads));
+      await target.until(() => isDue() || (this.frontier < this.found && hasRoom() && this.needsLeads));
       // If another process stored a batch of another length, the chain goes on from the end of that one.
-      const start = isDue() ? this.handedOut : Math.max(this.opened, this.handedOut);
+      const start = isDue() ? this.handedOut : this.frontier;
       const end = await (this.ahead.get(start) ?? this.open(start)).end.catch(() => undefined);
       // Whoever is handed the failed batch ends the attempt.
       if (end === undefined) return;

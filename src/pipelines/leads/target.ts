@@ -47,6 +47,10 @@ export class LeadTarget {
     return true;
   }
 
+  get dependsOnSites(): boolean {
+    return this.search.readSites && !!this.search.onlyWithEmail;
+  }
+
   /** What each location that is still going should give: an equal part, and more where others have run dry. */
   get share(): number {
     const { leads, locations } = this;
