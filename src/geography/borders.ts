@@ -36,6 +36,7 @@ export function bordersOf(area: Area): Borders {
     case 'zip':
       return {
         boxes: boxesAround([area.zipCode], area.zipCode.reachKm),
+        // Mexico's postcodes have five digits too, and Puerto Rico's ZIP codes another country code.
         contains: ({ postalCode, country }) =>
           country !== 'MX' && postalCode?.match(/\d{5}/)?.[0] === area.zipCode.code,
       };

@@ -22,7 +22,7 @@ export type Area = { label: string; namesakes: string[] } & (
   | { kind: 'circle'; centre: Point; radiusKm: number }
 );
 
-const POINT = /^\(?\s*([-+]?\d{1,3}(?:\.\d+)?)°?\s*[,;\s]\s*([-+]?\d{1,3}(?:\.\d+)?)°?\s*\)?$/;
+const POINT = /^\(? ?([-+]?\d{1,3}(?:\.\d+)?)°? ?([NS])? ?[,; ] ?([-+]?\d{1,3}(?:\.\d+)?)°? ?([EW])? ?\)?$/i;
 const ZIP_CODE = /\b(?:zip(?: code)?:? *)?(\d{5})(?:-\d{4})?\b/i;
 const POINT_RADIUS_KM = 10;
 const ZIP_TOWN_KM = 60;
@@ -32,6 +32,7 @@ const NAMESAKES_SHOWN = 4;
 const WORDINGS: { pattern: RegExp; level?: Level; radiusKm?: number }[] = [
   { pattern: /^the / },
   { pattern: /^(?:the )?(?:state|province) of | (?:state|province)\b/, level: 'region' },
+  { pattern: /^(?:the )?(?:country|republic) of | country$/, level: 'country' },
   { pattern: /^(?:city|town) of | city\b/, level: 'town' },
   { pattern: /^(?:county|co) (?:of )?| county\b/, level: 'county' },
   {
@@ -54,11 +55,8 @@ export function requireArea(text: string, radiusKm?: number): Area {
 }
 
 export function findArea(text: string, radiusKm?: number): Area | undefined {
-  const [, latitude, longitude] = (POINT.exec(text.trim().replaceAll('−', '-')) ?? []).map(Number);
-  if (latitude !== undefined && longitude !== undefined) {
-    if (Math.abs(latitude) > 90 || Math.abs(longitude) > 180) return undefined;
-    return circle(`${latitude},${longitude}`, { latitude, longitude }, radiusKm ?? POINT_RADIUS_KM);
-  }
+  const point = POINT.exec(text.trim().replace(/\s+/g, ' ').replaceAll('−', '-'));
+  if (point) return pointArea(point, radiusKm ?? POINT_RADIUS_KM);
   return ZIP_CODE.test(text) ? zipArea(text, radiusKm) : namedArea(nameKey(text), radiusKm);
 }
 
@@ -79,6 +77,14 @@ function circle(name: string, { latitude, longitude }: Point, radiusKm: number, 
     centre: { latitude, longitude },
     radiusKm,
   };
+}
+
+function pointArea([, north, northSide, east, eastSide]: RegExpExecArray, radiusKm: number): Area | undefined {
+  const signed = (degrees = '', side = ''): number =>
+    /[SW]/i.test(side) ? -Math.abs(Number(degrees)) : Number(degrees);
+  const [latitude, longitude] = [signed(north, northSide), signed(east, eastSide)];
+  if (Math.abs(latitude) > 90 || Math.abs(longitude) > 180) return undefined;
+  return circle(`${latitude},${longitude}`, { latitude, longitude }, radiusKm);
 }
 
 function zipArea(text: string, radiusKm?: number): Area | undefined {

@@ -126,10 +126,11 @@ describe('a search', () => {
         { Austin: 4, München: 4 },
       ],
       [
-        { searchQueries: ['dentists in Boulder and Dallas'], locations: undefined },
+        { searchQueries: ['dentists in Boulder, Waco and Dallas'], locations: undefined },
         { Boulder: 6, Dallas: 6 },
       ],
       [{ searchQueries: ['dentists Dallas TX'], locations: undefined }, { Dallas: 6 }],
+      [{ searchQueries: ['Austin dentists'] }, { Austin: 6 }],
       [{ searchQueries: ['cafe zed'] }, { Austin: 1 }],
       [{ locations: ['Tokyo'] }, {}],
     ])('%j finds %j', async (args, expected) => {

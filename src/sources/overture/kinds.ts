@@ -12,8 +12,7 @@ export interface Criterion {
 /** What a query was taken to mean. A place has to fit one of the criteria. */
 export interface Kind {
   criteria: Criterion[];
-  /** Whether the query named a kind of business, and was not just searched for in names. */
-  isKnown: boolean;
+  /** Follows the query in a sentence. */
   description: string;
 }
 
@@ -44,7 +43,7 @@ function learn(entries: { phrases: string[]; ids: string[] }[]): void {
 /** "key_and_locksmith" is also "locksmith", and "ski_and_snowboard_store" is also "ski_store" and "snowboard_store". */
 function halvesOf(id: string): string[] {
   const [first, second] = id.split(/_(?:and|or)_/);
-  if (!second) return [];
+  if (!second || /^(?:suppl|equipment|accessor)[a-z]*$/.test(second)) return [];
   const halves = [second, [first, ...second.split('_').slice(1)].join('_')];
   return halves.filter((half) => keysOfKind(half.split('_').map(usualForm))[2]);
 }
@@ -54,26 +53,24 @@ learn(EVERYDAY_NAMES);
 learn(categories.map(({ id }) => ({ phrases: [id], ids: [id] })));
 learn(categories.map(({ id, earlierIds }) => ({ phrases: [...earlierIds, ...halvesOf(id)], ids: [id] })));
 
-export function kindOf(query: string): Kind {
-  const typed = plainWords(query);
-  const parts = query.split(/,|;|\/|&|\b(?:and|or)\b/i).filter((part) => part.trim());
-  const whole = categoriesOf(typed);
-  const ofParts = whole || parts.length < 2 ? [whole] : parts.map((part) => categoriesOf(plainWords(part)));
-  if (ofParts.every((ids) => ids !== undefined)) {
-    const ids = [...new Set(ofParts.flat())];
-    return { criteria: [criterionFor(ids)], isKnown: true, description: describe(ids) };
-  }
+export function isKind(query: string): boolean {
+  return categoriesNamed(query) !== undefined;
+}
 
+export function kindOf(query: string): Kind {
+  const named = categoriesNamed(query);
+  if (named) return { criteria: [criterionFor(named)], description: `means ${describe(named)}` };
+
+  const typed = plainWords(query);
   const byName: Criterion = { nameWords: typed.map(singular) };
   // "holistic dentists" are dentists with that word in their names, and "Wells Fargo Bank" may be filed as anything.
   for (let start = 1; start < typed.length; start++) {
-    const ids = lookUp(typed.slice(start).map(usualForm));
+    const ids = meaningsOf(typed.slice(start).map(usualForm)).slice(0, -1).find(Boolean);
     if (!ids) continue;
     const words = typed.slice(0, start).filter((word) => !UNRECORDED.has(word));
     return {
       criteria: [criterionFor(ids, words.map(singular)), byName],
-      isKnown: true,
-      description: `${describe(ids)} with "${words.join(' ')}" in the name, or any business with all its words in the name`,
+      description: `means ${describe(ids)} with "${words.join(' ')}" in the name, or any business with all its words in the name`,
     };
   }
   const [, key] = keysOfQuery(typed.map(usualForm));
@@ -81,8 +78,7 @@ export function kindOf(query: string): Kind {
     !CATEGORIES.has(id) && keysOfKind(id.split('_').map(usualForm))[1] === key;
   return {
     criteria: [byName, { isCategory: isNewCategory, nameWords: [] }],
-    isKnown: false,
-    description: "no known kind of business, so it is searched for in businesses' names",
+    description: "is no known kind of business, so it is searched for in businesses' names",
   };
 }
 
@@ -94,6 +90,15 @@ function criterionFor(ids: string[], nameWords: string[] = []): Criterion {
 function describe(ids: string[]): string {
   const more = ids.length > LABELS_SHOWN ? ` and ${ids.length - LABELS_SHOWN} more` : '';
   return `${ids.slice(0, LABELS_SHOWN).map(labelOfCategory).join(', ')}${more}`;
+}
+
+/** Of the whole query, or of each of its parts: "bars and restaurants". */
+function categoriesNamed(query: string): string[] | undefined {
+  const whole = categoriesOf(plainWords(query));
+  const parts = query.split(/,|;|\/|&|\b(?:and|or)\b/i).filter((part) => part.trim());
+  if (whole || parts.length < 2) return whole;
+  const ofParts = parts.map((part) => categoriesOf(plainWords(part)));
+  return ofParts.every((ids) => ids !== undefined) ? [...new Set(ofParts.flat())] : undefined;
 }
 
 /** As typed, then without each word that the data does not record, then with slips of the finger mended. */
@@ -108,10 +113,13 @@ function categoriesOf(typed: string[]): string[] | undefined {
   return lookUp(telling) ?? lookUp(telling.map(corrected));
 }
 
+/** By each of the phrase's keys, from the strictest to the loosest. */
+function meaningsOf(words: string[]): (string[] | undefined)[] {
+  return keysOfQuery(words).map((key, strictness) => phrasebook[strictness]?.get(key));
+}
+
 function lookUp(words: string[]): string[] | undefined {
-  return keysOfQuery(words)
-    .map((key, strictness) => phrasebook[strictness]?.get(key))
-    .find((ids) => ids !== undefined);
+  return meaningsOf(words).find(Boolean);
 }
 
 /** A long word with one letter wrong, or two swapped. Short ones are too often a name: "Staples". */

@@ -2,7 +2,7 @@ import { LeadlineError } from '../../base/errors.js';
 import { type Area, findArea, requireArea } from '../../geography/locations.js';
 import { nameKey } from '../../geography/name-key.js';
 import { splitLocation } from '../../geography/split-location.js';
-import { type Criterion, kindOf } from './kinds.js';
+import { type Criterion, isKind, kindOf } from './kinds.js';
 
 export interface PlacesRequest {
   searchQueries: string[];
@@ -26,7 +26,7 @@ export function understand(request: PlacesRequest): { searches: AreaSearch[]; no
   for (const query of searchQueries) {
     const { term, places } = placesOf(query, locations);
     const kind = kindOf(term);
-    said.kinds.add(`"${term}" means ${kind.description}.`);
+    said.kinds.add(`"${term}" ${kind.description}.`);
     for (const text of places) {
       const areas = areasByText.get(text) ?? areasOf(text, radiusKm);
       areasByText.set(text, areas);
@@ -39,31 +39,46 @@ export function understand(request: PlacesRequest): { searches: AreaSearch[]; no
   return { searches: [...searches.values()], notes: [said.kinds, said.areas].flatMap(inNotes) };
 }
 
-/** A query's own location, as in "dentists in Austin" or "dentists Austin TX", counts beside the given ones. */
+/** A query may name a location of its own, which counts beside the given ones. */
 function placesOf(query: string, locations: string[]): { term: string; places: string[] } {
-  const own = splitLocation(query);
-  if (locations.length) {
-    // "Jack in the Box" is a name.
-    if (!own || !kindOf(own.term).isKnown || !findArea(own.location)) return { term: query, places: locations };
-    const isGiven = locations.some((text) => nameKey(text).includes(nameKey(own.location.split(',')[0] ?? '')));
-    return { term: own.term, places: isGiven ? locations : [...locations, own.location] };
-  }
-  if (own) return { term: own.term, places: [own.location] };
+  const isGiven = (text: string): boolean =>
+    locations.some((given) => ` ${nameKey(given)} `.includes(` ${nameKey(text)} `));
   const words = query.split(/\s+/);
-  for (let length = words.length - 1; length > 0 && !kindOf(query).isKnown; length--) {
-    const [term, location] = [words.slice(0, length).join(' '), words.slice(length).join(' ')];
-    if (findArea(location) && kindOf(term).criteria.length === 1) return { term, places: [location] };
+  const cuts = words
+    .slice(1)
+    .map((_, at) => [words.slice(0, at + 1).join(' '), words.slice(at + 1).join(' ')] as const);
+  const own = splitLocation(query);
+  if (own && !locations.length) return { term: own.term, places: [own.location] };
+  // "Jack in the Box" is a name.
+  if (own && (isKind(own.term) || isGiven(own.location)) && findArea(own.location)) {
+    return {
+      term: own.term,
+      places: isGiven(own.location.split(',')[0] ?? '') ? locations : [...locations, own.location],
+    };
   }
+  for (const [before, after] of isKind(query) ? [] : cuts.reverse()) {
+    // "Austin dentists" may repeat a given location, but "mobile mechanics" are not in Mobile.
+    if (isGiven(before) && isKind(after)) return { term: after, places: locations };
+    if (isGiven(after) && isKind(before)) return { term: before, places: locations };
+    if (!locations.length && isKind(before) && findArea(after)) return { term: before, places: [after] };
+  }
+  if (locations.length) return { term: query, places: locations };
   throw new LeadlineError(
     'invalid_arguments',
     `Say where to search for "${query}": give locations, such as ["Austin, TX"].`,
   );
 }
 
-/** "Austin and Dallas" is two, and "Trinidad and Tobago" one. */
+/** "Austin, Waco and Dallas" is three, and "Trinidad and Tobago" one. */
 function areasOf(text: string, radiusKm?: number): Area[] {
-  const whole = findArea(text, radiusKm);
-  return whole ? [whole] : text.split(/,? (?:and|or|&) |; */i).map((part) => requireArea(part, radiusKm));
+  const parts = text.split(/,? (?:and|or|&) |; */i);
+  if (parts.length === 1 || findArea(text)) return [requireArea(text, radiusKm)];
+  // "Boulder, TX" is a mistake, and not Boulder and all of Texas.
+  const isListOfTowns = (part: string): boolean =>
+    !findArea(part) && part.split(',').every((name) => findArea(name)?.kind === 'town');
+  return parts
+    .flatMap((part) => (isListOfTowns(part) ? part.split(',') : part))
+    .map((part) => requireArea(part, radiusKm));
 }
 
 function describe(text: string, { kind, label, namesakes }: Area, radiusKm?: number): string {

@@ -79,6 +79,10 @@ export async function overtureSource(
   return {
     supplies: searches.map((one) => pagedSupply(() => pagesOf(firstRelease, planFor(one)))),
     isPaid: false,
-    remarks: () => ({ notes: [...notes, creditFor(releasesRead.size ? [...releasesRead] : [firstRelease])] }),
+    remarks({ delivered }) {
+      const canWiden = delivered < search.targetLeads && searches.some(({ area }) => area.kind === 'town');
+      const credit = creditFor(releasesRead.size ? [...releasesRead] : [firstRelease]);
+      return { notes: [...notes, ...(canWiden ? ['radiusKm: 25 would take in the places around.'] : []), credit] };
+    },
   };
 }

@@ -20,7 +20,8 @@ const SPARE = wordSet('food cuisine repair installation installer fitter sale sh
 /** A query may lack one of these: "sushi", "mattresses". */
 const IMPLIED = new Set([...SPARE, 'store', 'restaurant']);
 /** The data does not record these. */
-export const UNRECORDED = wordSet(`best top good great rated local nearby near me all any small independent licensed
+export const UNRECORDED =
+  wordSet(`best top good great rated local nearby near around me all any small independent licensed
   certified emergency residential commercial private family owned affordable cheap new owner lead list general of the a`);
 
 const ENDING = /(?:ician|ation|ment|ist|ics?|ing|ant|[eo]r|(?<=ct)ur|(?<=t)r|ry|y|e)$/;

@@ -24,6 +24,7 @@ export const findLeads = defineJobTool({
       readSites: z.boolean().default(true),
     })
     .refine(...FILTERS_AGREE),
+  example: { searchQueries: ['dentists'], locations: ['Austin, TX'], targetLeads: 50, onlyWithEmail: true },
   // An unknown location is refused before there is a job.
   async identity(args, services) {
     (await import('../../sources/overture/request.js')).understand(args);
