@@ -41,7 +41,8 @@ export class DoNotContact {
    */
   screenLead<T extends NewLead>(lead: T): T | undefined {
     if (!this.index) return lead;
-    const { imported, found, edits } = lead;
+    const { imported, found, edits, withheldFor } = lead;
+    if (withheldFor && this.blocks(withheldFor)) return undefined;
     if (imported && this.blocks(imported.fields)) return undefined;
     if (edits?.fields && this.touches(businessOf({ edits }))) return undefined;
     if (!found || !this.touches(found)) return lead;

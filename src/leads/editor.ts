@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { compact, isObject } from '../base/json.js';
+import { isObject } from '../base/json.js';
 import type { Row } from '../base/reply.js';
 import { NETWORKS, OWN_PREFIX } from '../rows/fields.js';
 import { ADDRESS_PARTS, addressParts } from './address-parts.js';
 import { FIELD_VALUES, TEXT, WEB_ADDRESS } from './field-values.js';
+import { readCells } from './import/reread.js';
 import { type Business, businessOf, columnNames, type Edits, type Lead, trackedAs, userCells } from './lead.js';
 import type { Draft } from './storage/draft.js';
 
@@ -110,11 +111,11 @@ class LeadEdit {
     const field = imported?.sheet.columns?.find((column) => column.position === position)?.field;
     const reader = field && CHECKED_FIELDS.includes(field) && FIELD_VALUES.get(field);
     if (reader) this.read(name, reader, given);
-    const before = this.readCells();
+    const before = this.fieldsOfCells();
     const cell = (this.read(name, TEXT, given) as string | null) ?? '';
     if (cell || Object.hasOwn(this.cells, name) || imported?.cells[position]) this.cells[name] = cell;
     if (!field) return;
-    const after = this.readCells();
+    const after = this.fieldsOfCells();
     for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
       if (isDeepStrictEqual(before[key], after[key])) continue;
       const gone = Object.fromEntries(Object.keys(before.socials ?? {}).map((network) => [network, null]));
@@ -174,10 +175,11 @@ class LeadEdit {
     }
   }
 
-  private readCells(): Business {
+  private fieldsOfCells(): Business {
     const { imported } = this.lead;
     if (!imported?.sheet.columns) return {};
-    return compact(imported.fields);
+    const cells = columnNames(imported.sheet).map((name, at) => this.cells[name] ?? imported.cells[at] ?? '');
+    return readCells(imported.sheet, cells).fields;
   }
 }
 

@@ -92,6 +92,8 @@ export interface NewLead {
   imported?: ImportedRow;
   found?: Business;
   edits?: Edits;
+  /** Listed values that format 1 took for this lead's. They withhold it for as long as they are listed. */
+  withheldFor?: Business;
   /** YYYY-MM-DD. Today, unless given. */
   firstSeen?: string;
 }

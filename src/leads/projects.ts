@@ -40,7 +40,11 @@ export class Projects {
     this.lists = new Lists(store, {
       rulesOf: async (id, manifestOf) =>
         id === DO_NOT_CONTACT ? ENTRY_RULES : leadRules(await this.screenAt(manifestOf)),
-      upgrade: async (_id, old, draft) => (await import('./upgrade.js')).upgradeList(old, draft, this.lists.records),
+      upgrade: async (id, old, draft, manifestOf) => {
+        const { upgradeDoNotContact, upgradeProject } = await import('./upgrade.js');
+        if (id === DO_NOT_CONTACT) await upgradeDoNotContact(old, draft, this.lists.records);
+        else await upgradeProject(old, draft, this.lists.records, await this.screenAt(manifestOf));
+      },
     });
   }
 
@@ -251,6 +255,14 @@ export class Projects {
       version,
     );
   }
+}
+
+/** The lists' step of the migration to format 2. A list is upgraded by being read, in one change of its own. */
+export async function migrateLists(store: Store): Promise<void> {
+  const projects = new Projects(store);
+  await projects.doNotContact();
+  await projects.list();
+  await projects.purge();
 }
 
 function leadRules(doNotContact: DoNotContact): ListRules {

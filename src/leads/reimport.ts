@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Row } from '../base/reply.js';
+import { readAddress } from '../crawler/address.js';
 import { checkRoom, MAX_PROJECT_LEADS } from './adding.js';
 import type { DoNotContact } from './do-not-contact.js';
 import { Editor, UnreadableEdit } from './editor.js';
@@ -94,8 +95,13 @@ export function readAgain<T extends NewLead>(lead: T, imported: ImportedRow): T 
   const { found, edits } = lead;
   const site = lead.imported?.fields.website;
   const isListing = found?.name || found?.placeId || found?.npi;
-  const wasMisled = site && site !== imported.fields.website && !isListing && !edits?.fields?.website;
+  const wasMisled = site && hostOf(site) !== hostOf(imported.fields.website) && !isListing && !edits?.fields?.website;
   return { ...lead, imported, found: wasMisled ? undefined : found };
+}
+
+function hostOf(website = ''): string | undefined {
+  const address = readAddress(website);
+  return address && new URL(address.url).host;
 }
 
 async function applyRevisions(

@@ -1,20 +1,75 @@
-import type { NewLead } from './lead.js';
+import { compact } from '../base/json.js';
+import { addressParts } from './address-parts.js';
+import type { DoNotContact } from './do-not-contact.js';
+import { rereadEntry, rereadSheet } from './import/reread.js';
+import type { Business, ImportedRow, NewLead } from './lead.js';
+import { readAgain } from './reimport.js';
 import type { Addition, Draft } from './storage/draft.js';
 import type { Format1Lead, Format1Manifest } from './storage/format-1.js';
 import type { Records } from './storage/records.js';
 
-export async function upgradeList(old: Format1Manifest, draft: Draft, records: Records): Promise<void> {
-  const sheets = new Map(old.sheets.map((sheet) => [sheet.id, sheet]));
+const SAMPLE_ROWS = 1000;
+
+/** Reads the imported cells again by today's rules. */
+export async function upgradeProject(old: Format1Manifest, draft: Draft, records: Records, doNotContact: DoNotContact): Promise<void> {
+  const readers = await sheetReaders(old, records);
+  await copyLeads(old, draft, records, ({ imported, found, firstSeen }) => {
+    const lead: NewLead = { found: found && completed(found), firstSeen };
+    const row = imported && readers.get(imported.sheet)?.(imported.cells);
+    if (!imported || !row) return lead;
+    const before = { ...lead, imported: { ...row, fields: imported.fields } };
+    const after = readAgain(before, row);
+    if (doNotContact.screenLead(before) || !doNotContact.screenLead(after)) return after;
+    const { website = found?.website, emails, phone, otherPhones } = imported.fields;
+    return { ...after, withheldFor: compact({ website, emails, phone, otherPhones }) };
+  });
+}
+
+/** Each entry keeps all that it had, and gains the phones that were stored in a form that matched nobody. */
+export function upgradeDoNotContact(old: Format1Manifest, draft: Draft, records: Records): Promise<void> {
+  return copyLeads(old, draft, records, ({ found = {}, firstSeen }) => {
+    const otherPhones = [...(found.otherPhones ?? []), ...rereadEntry(found).flatMap(({ phone }) => phone ?? [])];
+    return { found: compact({ ...found, otherPhones }), firstSeen };
+  });
+}
+
+async function copyLeads(old: Format1Manifest, draft: Draft, records: Records, upgraded: (lead: Format1Lead) => NewLead): Promise<void> {
   async function* additions(): AsyncIterable<Addition[]> {
-    for (const { key } of old.segments) {
-      yield (await records.read<{ leads: Format1Lead[] }>(key)).leads.map(({ id, imported, ...rest }) => {
-        const sheet = imported && sheets.get(imported.sheet);
-        const lead: NewLead = { ...rest, imported: sheet && { ...imported, sheet } };
-        return { lead, serial: id, filing: draft.rules.filingOf(lead) };
+    for await (const batch of leadsOf(old, records)) {
+      yield batch.map((held) => {
+        const lead = upgraded(held);
+        return { lead, serial: held.id, filing: draft.rules.filingOf(lead) };
       });
     }
   }
   await draft.append(additions());
   const { createdAt, updatedAt, searches, receipts, lastId } = old;
   draft.note({ createdAt, updatedAt, searches, receipts, lastSerial: lastId });
+}
+
+async function* leadsOf({ segments }: Format1Manifest, records: Records): AsyncIterable<Format1Lead[]> {
+  for (const { key } of segments) yield (await records.read<{ leads: Format1Lead[] }>(key)).leads;
+}
+
+/** By sheet ID. A column is judged by its values too, so this takes a pass of its own. */
+async function sheetReaders(old: Format1Manifest, records: Records): Promise<Map<string, (cells: string[]) => ImportedRow>> {
+  const readers = new Map<string, (cells: string[]) => ImportedRow>();
+  const samples = new Map(old.sheets.map(({ id, headers }) => [id, { headers, rows: [] as string[][] }]));
+  for await (const batch of samples.size ? leadsOf(old, records) : []) {
+    for (const { sheet, cells } of batch.flatMap(({ imported }) => imported ?? [])) {
+      const sample = samples.get(sheet);
+      if (!sample || sample.rows.push(cells) < SAMPLE_ROWS) continue;
+      readers.set(sheet, rereadSheet(sample.headers, sample.rows));
+      samples.delete(sheet);
+    }
+    if (!samples.size) break;
+  }
+  for (const [id, { headers, rows }] of samples) readers.set(id, rereadSheet(headers, rows));
+  return readers;
+}
+
+function completed(found: Business): Business {
+  const source = found.npi ? 'npi' : found.placeId && 'maps';
+  const parts = found.address ? addressParts(found.address) : {};
+  return compact({ ...found, ...(parts.city && parts), ...found, ...(source && { source }) });
 }

@@ -32,7 +32,7 @@ interface HeadChange {
 export interface ListKinds {
   rulesOf(id: string, manifestOf: ManifestOf): Promise<ListRules>;
   /** Fills an empty draft from a list of the last format. */
-  upgrade(id: string, old: Format1Manifest, draft: Draft): Promise<void>;
+  upgrade(id: string, old: Format1Manifest, draft: Draft, manifestOf: ManifestOf): Promise<void>;
 }
 
 function applyChange(heads: Heads, { list, manifest }: HeadChange): Heads {
@@ -182,11 +182,12 @@ export class Lists {
     return async (id) => {
       const manifest = await this.manifest(heads[id]);
       if (!manifest || !isFormat1(manifest)) return manifest;
-      const rules = await this.kinds.rulesOf(id, this.manifestsAt({ ...heads, [id]: '' }));
+      const manifestOf = this.manifestsAt(heads);
+      const rules = await this.kinds.rulesOf(id, manifestOf);
       await this.upgrades(async () => {
         if ((await this.heads.read())[id] !== heads[id]) return;
         const draft = new Draft(this.records, id, emptyManifest(manifest.name), true, rules);
-        await this.tryChange(id, heads, keysOf(manifest), draft, () => this.kinds.upgrade(id, manifest, draft));
+        await this.tryChange(id, heads, keysOf(manifest), draft, () => this.kinds.upgrade(id, manifest, draft, manifestOf));
       });
       throw new ReplacedRecord();
     };
