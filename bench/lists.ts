@@ -19,7 +19,9 @@ const site = await serveSite({});
 const misses: string[] = [];
 
 async function call(server, name: string, args: object) {
-  const { structuredContent } = await server.client.callTool({ name, arguments: args }, undefined, { timeout: 600_000 });
+  const { structuredContent } = await server.client.callTool({ name, arguments: args }, undefined, {
+    timeout: 600_000,
+  });
   if (structuredContent.error) throw new Error(`${name}: ${structuredContent.error.message}`);
   return structuredContent;
 }
@@ -62,9 +64,15 @@ async function coldCalls() {
     const cpu = await cpuOf(server, () => call(server, tool, { project, ...args }));
     const requests = apify.requestsTo(STORAGE_ROUTES);
     for (const { records } of apify.stores.values()) for (const [key, record] of records) sizes.set(key, record);
-    const moved = requests.filter(({ method }) => method !== 'DELETE').map(({ path }) => sizes.get(path.split('/').at(-1))?.body.length ?? 0);
+    const moved = requests
+      .filter(({ method }) => method !== 'DELETE')
+      .map(({ path }) => sizes.get(path.split('/').at(-1))?.body.length ?? 0);
     const mb = moved.reduce((sum, bytes) => sum + bytes, 0) / 1e6;
-    if (process.env.VERBOSE) console.log(label, requests.map(({ method, path }) => `${method} ${path.split('/').at(-1).slice(0, 30)}`));
+    if (process.env.VERBOSE)
+      console.log(
+        label,
+        requests.map(({ method, path }) => `${method} ${path.split('/').at(-1).slice(0, 30)}`),
+      );
     if (requests.length > TARGET.requests || mb > TARGET.mb) misses.push(label);
     rows.push([label, requests.length, mb.toFixed(2), cpu, Math.round(memoryMb(server.pid, 'VmHWM'))]);
   }
@@ -94,7 +102,10 @@ async function warmCalls() {
       await call(server, 'update_leads', { project, ids: [idAt(edit * 7919)], set: { status: `step ${edit % 5}` } });
     }
   });
-  rows.push([`one of ${EDITS} single edits`, (editing / EDITS).toFixed(1)], ['filter 10,000 leads, cold, after them', await scan()]);
+  rows.push(
+    [`one of ${EDITS} single edits`, (editing / EDITS).toFixed(1)],
+    ['filter 10,000 leads, cold, after them', await scan()],
+  );
   printTable(['On SQLite', 'CPU ms'], rows);
   await server.close();
 }

@@ -11,7 +11,12 @@ import type { Records } from './storage/records.js';
 const SAMPLE_ROWS = 1000;
 
 /** Reads the imported cells again by today's rules. */
-export async function upgradeProject(old: Format1Manifest, draft: Draft, records: Records, doNotContact: DoNotContact): Promise<void> {
+export async function upgradeProject(
+  old: Format1Manifest,
+  draft: Draft,
+  records: Records,
+  doNotContact: DoNotContact,
+): Promise<void> {
   const readers = await sheetReaders(old, records);
   await copyLeads(old, draft, records, ({ imported, found, firstSeen }) => {
     const lead: NewLead = { found: found && completed(found), firstSeen };
@@ -33,7 +38,12 @@ export function upgradeDoNotContact(old: Format1Manifest, draft: Draft, records:
   });
 }
 
-async function copyLeads(old: Format1Manifest, draft: Draft, records: Records, upgraded: (lead: Format1Lead) => NewLead): Promise<void> {
+async function copyLeads(
+  old: Format1Manifest,
+  draft: Draft,
+  records: Records,
+  upgraded: (lead: Format1Lead) => NewLead,
+): Promise<void> {
   async function* additions(): AsyncIterable<Addition[]> {
     for await (const batch of leadsOf(old, records)) {
       yield batch.map((held) => {
@@ -52,7 +62,10 @@ async function* leadsOf({ segments }: Format1Manifest, records: Records): AsyncI
 }
 
 /** By sheet ID. A column is judged by its values too, so this takes a pass of its own. */
-async function sheetReaders(old: Format1Manifest, records: Records): Promise<Map<string, (cells: string[]) => ImportedRow>> {
+async function sheetReaders(
+  old: Format1Manifest,
+  records: Records,
+): Promise<Map<string, (cells: string[]) => ImportedRow>> {
   const readers = new Map<string, (cells: string[]) => ImportedRow>();
   const samples = new Map(old.sheets.map(({ id, headers }) => [id, { headers, rows: [] as string[][] }]));
   for await (const batch of samples.size ? leadsOf(old, records) : []) {

@@ -38,4 +38,4 @@ export const importInto = (projects: Projects, name: string, leads) =>
   projects.importLeads(name, { leads: () => [leads] });
 
 export const deleteFrom = (projects: Projects, name: string, isChosen) =>
-  projects.change(name, (draft) => draft.reviseAll((lead) => (isChosen(lead) ? undefined : lead)));
+  projects.change(name, (draft) => draft.rewriteAll((lead) => (isChosen(lead) ? undefined : lead)));

@@ -113,11 +113,13 @@ export class Draft {
       while ((sorted[next] ?? Number.POSITIVE_INFINITY) <= lastSerial) next++;
       return next > first;
     });
-    await this.reviseIn(touched, (lead) => (wanted.has(lead.serial) ? revision(lead) : lead));
+    const ofWanted: Revision = (lead) => (wanted.has(lead.serial) ? revision(lead) : lead);
+    await this.reviseIn(touched, ofWanted, (before, after, index) => this.changed(before, after, index));
   }
 
-  reviseAll(revision: Revision): Promise<void> {
-    return this.reviseIn(this.manifest.segments, revision);
+  /** Revises any lead, without remembering what it was. The caller files the changed ones again. */
+  rewriteAll(revision: Revision): Promise<void> {
+    return this.reviseIn(this.manifest.segments, revision, (_before, after) => after);
   }
 
   /** Files these leads under their present keys alone, and takes the keys of deleted leads out of the store. */
@@ -145,7 +147,7 @@ export class Draft {
     return key;
   };
 
-  private async reviseIn(segments: SegmentRef[], revision: Revision): Promise<void> {
+  private async reviseIn(segments: SegmentRef[], revision: Revision, record: (before: Lead, after: Lead, index: IndexWriter) => Lead): Promise<void> {
     const index = this.indexWriter();
     const replacements = new Map<SegmentRef, SegmentRef[]>();
     const deleted: number[] = [];
@@ -154,7 +156,7 @@ export class Draft {
       const after = before.flatMap((lead) => {
         const revised = revision(lead);
         if (!revised) deleted.push(lead.serial);
-        else if (revised !== lead) return this.changed(lead, revised, index);
+        else if (revised !== lead) return record(lead, revised, index);
         return revised ?? [];
       });
       if (before.every((lead, position) => lead === after[position])) continue;

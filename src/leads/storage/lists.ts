@@ -187,7 +187,9 @@ export class Lists {
       await this.upgrades(async () => {
         if ((await this.heads.read())[id] !== heads[id]) return;
         const draft = new Draft(this.records, id, emptyManifest(manifest.name), true, rules);
-        await this.tryChange(id, heads, keysOf(manifest), draft, () => this.kinds.upgrade(id, manifest, draft, manifestOf));
+        await this.tryChange(id, heads, keysOf(manifest), draft, () =>
+          this.kinds.upgrade(id, manifest, draft, manifestOf),
+        );
       });
       throw new ReplacedRecord();
     };

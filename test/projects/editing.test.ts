@@ -1,0 +1,186 @@
+import fc from 'fast-check';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { names, notesOf, place, range, startWorld } from '../leads/world.js';
+import { exportedSheet } from './client.js';
+
+let world: Awaited<ReturnType<typeof startWorld>>;
+beforeAll(async () => {
+  world = await startWorld();
+});
+afterAll(() => world.close());
+
+const call = (tool, args = {}) => world.server.callAll(tool, args);
+const rowsOf = async (project, more = {}) => (await call('list_leads', { project, fields: ['*'], ...more })).items;
+
+async function imported(project, ...lines) {
+  await call('import_leads', { project, text: lines.join('\n') });
+  return (await rowsOf(project)).map(({ id }) => id);
+}
+
+async function found(project, items) {
+  world.apify.nextRun({ items });
+  return (await call('google_maps_leads', { searchQueries: [project], project, fresh: true })).items.map(({ id }) => id);
+}
+
+const THREE = ['Company,Work Email,Deal', 'Oak,a@oak.example,$5', 'Elm,b@elm.example,', 'Fir,,$7'];
+
+describe('update_leads', () => {
+  it('sets fields, imported columns, status and new columns, by IDs, a filter or rows', async () => {
+    const project = 'set';
+    const [oak, elm, fir] = await imported(project, ...THREE);
+    const update = (args) => call('update_leads', { project, ...args });
+    expect(await update({ ids: [oak, elm], set: { status: 'contacted', opener: 'Hi' } })).toMatchObject({ updated: 2, newColumns: ['opener'] });
+    expect(await update({ where: ['status!=contacted'], set: { Notes: 'later', deal: null } })).toMatchObject({ updated: 1 });
+    await update({ rows: [{ id: oak, email: 'New@oak.example', Opener: null }, { id: elm, 'Work Email': 'c@elm.example', rating: '4,5' }, { id: fir, facebook: 'facebook.com/fir', phone: '+1 512 555 0100' }] });
+    expect((await rowsOf(project)).map(({ firstSeen, source, ...row }) => row)).toEqual([
+      { id: oak, name: 'Oak', emails: ['new@oak.example'], status: 'contacted', extra: { Deal: '$5' } },
+      { id: elm, name: 'Elm', emails: ['c@elm.example'], rating: 4.5, status: 'contacted', extra: { opener: 'Hi' } },
+      { id: fir, name: 'Fir', phone: '+15125550100', socials: { facebook: 'facebook.com/fir' }, notes: 'later' },
+    ]);
+    expect((await exportedSheet(call, project)).get(oak, 'Work Email')).toBe('new@oak.example');
+    expect((await call('get_project', { project })).project).toMatchObject({ withEmail: 2, statuses: { contacted: 2 }, ratings: [0, 0, 0, 0, 1] });
+
+    const { url } = await call('export_results', { project, format: 'json' });
+    expect((await (await fetch(url)).json())[0].imported).toContainEqual(['Work Email', 'a@oak.example']);
+    expect(await call('import_leads', { project, text: THREE.join('\n') })).toMatchObject({ added: 0 });
+  });
+
+  it('changes nothing when an ID is unknown, a value unreadable or the choice in doubt, and names the cause', async () => {
+    const project = 'refused';
+    const [oak, elm] = await imported(project, ...THREE);
+    const [foreign] = await imported('another', ...THREE);
+    const before = await rowsOf(project);
+    const set = { status: 'contacted' };
+    for (const [args, code, cause] of [
+      [{ ids: [oak, foreign], set }, 'lead_not_found', foreign],
+      [{ rows: [{ id: oak, tier: 'A' }, { id: elm, email: 'b@elm.example, ask reception' }] }, 'invalid_arguments', `"email" needs an email address, or several (${elm})`],
+      [{ ids: [oak], set: { 'Work Email': 'nobody' } }, 'invalid_arguments', 'Work Email'],
+      [{ ids: [oak], set: { rating: 'Hot' } }, 'invalid_arguments', 'rating'],
+      [{ ids: [oak], set: { notes: { a: 1 } } }, 'invalid_arguments', 'notes'],
+      [{ ids: [oak], set: { firstSeen: '2020-01-01' } }, 'invalid_arguments', 'cannot be set'],
+      [{ rows: [set] }, 'invalid_arguments', 'id'],
+      [{ set }, 'confirmation_required', '3 of'],
+      [{ where: ['emial missing'], set }, 'confirmation_required', 'emial'],
+      [{ project: 'nowhere', ids: [oak], set }, 'project_not_found', 'nowhere'],
+    ]) {
+      expect((await call('update_leads', { project, ...args })).error).toEqual({ code, message: expect.stringContaining(cause) });
+    }
+    expect(await rowsOf(project)).toEqual(before);
+    expect((await call('get_project', { project })).project.columns).not.toContain('extra.tier');
+    expect(await call('update_leads', { project, set, confirm: true })).toMatchObject({ updated: 3 });
+  });
+
+  it('keeps what the user set over later readings, and still knows the business', async () => {
+    const project = 'kept';
+    const site = await world.siteWith('desk@kept.example');
+    const [id] = await found(project, [place(1, { website: site.url }), place(2)]);
+    await call('update_leads', { project, ids: [id], set: { email: 'owner@kept.example', phone: null, address: '9 New Rd, Waco, TX 76701' } });
+    await call('enrich_leads', { project, reread: true });
+    const [row] = await rowsOf(project);
+    expect(row).toMatchObject({ emails: ['owner@kept.example'], street: '9 New Rd', city: 'Waco', postalCode: '76701' });
+    expect(row.phone).toBeUndefined();
+    expect(await found(project, [place(1, { placeId: undefined })])).toEqual([]);
+  });
+
+  it('takes names that objects have as plain columns', async () => {
+    const [id] = await imported('odd', ...THREE);
+    await call('update_leads', { project: 'odd', ids: [id], set: { constructor: 'x', toString: 'y' } });
+    expect((await rowsOf('odd'))[0].extra).toEqual({ Deal: '$5', constructor: 'x', toString: 'y' });
+  });
+});
+
+describe('lead IDs', () => {
+  it('are never given again, after a deletion or in a project made anew', async () => {
+    const project = 'reborn';
+    const first = await imported(project, ...THREE);
+    expect((await call('delete_leads', { project, ids: [first[0], 'nope-1'] })).error.code).toBe('lead_not_found');
+    expect(await call('delete_leads', { project, ids: [first[2]] })).toMatchObject({ deleted: 1, remaining: 2 });
+    const second = await imported(project, ...THREE);
+    await call('delete_leads', { project, confirm: true });
+    const third = await imported(project, ...THREE);
+    expect(second.slice(0, 2)).toEqual(first.slice(0, 2));
+    expect(new Set([...first, ...second, ...third]).size).toBe(7);
+  });
+});
+
+describe('an export that comes back', () => {
+  it('updates its leads from an added column, and keeps its headers', async () => {
+    const project = 'back';
+    const [id] = await found(project, range(11, 14).map((number) => place(number)));
+    const sheet = await exportedSheet(call, project);
+    sheet.set(id, 'Status', 'contacted');
+    expect(await call('import_leads', { project, text: sheet.text() })).toMatchObject({ added: 0, updated: 1 });
+    expect(names(await call('list_leads', { project, where: ['status!=contacted'] }))).toEqual(['Practice 12', 'Practice 13']);
+    const lowered = (headers) => new Set(headers.map((header) => header.toLowerCase()));
+    expect(lowered((await exportedSheet(call, project)).headers)).toEqual(lowered(sheet.headers));
+
+    await call('update_leads', { project, ids: [id], set: { status: 'won' } });
+    expect(await call('import_leads', { project, text: sheet.text() })).toMatchObject({ added: 0, updated: 0 });
+    expect((await rowsOf(project))[0].status).toBe('won');
+  });
+
+  it('does not take a withheld address for one that the user removed', async () => {
+    const project = 'gaps';
+    const site = await world.siteWith('jo@gaps.example', 'desk@gaps.example');
+    await found(project, [place(21, { website: site.url })]);
+    const earlier = await exportedSheet(call, project);
+    await call('import_leads', { suppress: true, text: 'Email\njo@gaps.example' });
+    for (const sheet of [earlier, await exportedSheet(call, project)]) {
+      expect(await call('import_leads', { project, text: sheet.text() })).toMatchObject({ added: 0, updated: 0 });
+    }
+    expect(notesOf(await call('list_leads', { project }))).toMatch(/address or phone withheld/);
+  });
+
+  it('loses and duplicates nothing, in any sequence of edits, exports, imports and deletions', async () => {
+    const COLUMNS = { Company: ['Oak', 'Ash', 'Yew'], 'Work Email': ['a@x.example', 'b@x.example', ''], Deal: ['$1', '=2', ''], status: ['new', 'won', ''] };
+    const cell = { lead: fc.nat(9), column: fc.constantFrom(...Object.keys(COLUMNS)), choice: fc.nat(2) };
+    const step = fc.record({ ...cell, file: fc.nat(9), act: fc.constantFrom('update', 'update', 'export', 'type', 'type', 'type', 'import', 'import', 'delete', 'add') });
+    let run = 0;
+    await fc.assert(
+      fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 30 }), async (steps) => {
+        const project = `sequence ${run++}`;
+        const ids = await imported(project, 'Company,Work Email,Deal,status', 'Elm,a@x.example,$1,', 'Fir,,,new');
+        const model = new Map(ids.map((id, at) => [id, [{ Company: 'Elm', 'Work Email': 'a@x.example', Deal: '$1', status: '' }, { Company: 'Fir', 'Work Email': '', Deal: '', status: 'new' }][at]]));
+        const exportNow = async () => ({ sheet: await exportedSheet(call, project), was: structuredClone(model), typed: new Map() });
+        const files = [await exportNow()];
+        // Files that hold one version of a lead cannot be told apart, so a change is taken from them once.
+        const taken = new Map();
+        for (const [number, { act, lead, column, choice, file: which }] of steps.entries()) {
+          const id = [...model.keys()][lead % model.size];
+          const value = COLUMNS[column][choice];
+          const file = files[which % files.length];
+          if (act === 'export') files.push(await exportNow());
+          if (act === 'update') {
+            await call('update_leads', { project, ids: [id], set: { [column]: value || null } });
+            model.get(id)[column] = value;
+          }
+          if (act === 'type' && file.sheet.has(id)) {
+            file.sheet.set(id, column, value);
+            file.typed.set(`${id} ${column}`, [id, column, value]);
+          }
+          if (act === 'import') {
+            expect(await call('import_leads', { project, text: file.sheet.text() })).toMatchObject({ added: 0 });
+            for (const [id, column, value] of file.typed.values()) {
+              const key = `${id} ${column} ${file.sheet.get(id, 'Leadline version')}`;
+              if (!model.has(id) || value === file.was.get(id)[column] || taken.get(key) === value) continue;
+              taken.set(key, value);
+              model.get(id)[column] = value;
+            }
+          }
+          if (act === 'delete' && model.size > 1) {
+            await call('delete_leads', { project, ids: [id] });
+            model.delete(id);
+          }
+          if (act === 'add') {
+            const added = (await imported(project, 'Company', `Firm ${number}`)).at(-1);
+            model.set(added, { Company: `Firm ${number}`, 'Work Email': '', Deal: '', status: '' });
+          }
+        }
+        const rows = await rowsOf(project, { fields: ['id', ...Object.keys(COLUMNS)] });
+        const blank = { 'Work Email': '', Deal: '', status: '' };
+        expect(rows.map((row) => ({ ...blank, ...row }))).toEqual([...model].map(([id, cells]) => ({ id, ...cells })));
+      }),
+      { seed: 14, numRuns: Number(process.env.SEQUENCES ?? 8), endOnFailure: true },
+    );
+  });
+});
