@@ -29,7 +29,11 @@ export interface Holdings {
 }
 
 /** The project itself goes last, so that an erasure that was cut short can be asked for again. */
-export async function eraseProject(holdings: Holdings, project: Project, { confirm, dryRun }: DeletionTerms): Promise<Reply> {
+export async function eraseProject(
+  holdings: Holdings,
+  project: Project,
+  { confirm, dryRun }: DeletionTerms,
+): Promise<Reply> {
   const { projects, store } = holdings;
   const { name, leadCount, searches } = project.summary;
   const whole = `the whole project "${name}" (leads: ${leadCount}, saved searches: ${searches.length}), with its jobs and exports`;
@@ -51,15 +55,23 @@ export async function eraseProject(holdings: Holdings, project: Project, { confi
 }
 
 export async function eraseJob(holdings: Holdings, jobId: string, { confirm, dryRun }: DeletionTerms): Promise<Reply> {
-  const what = "the job's rows and exports, and the rows that it bought, which other jobs may use and would have to buy again";
+  const what =
+    "the job's rows and exports, and the rows that it bought, which other jobs may use and would have to buy again";
   if (dryRun) return { status: 'estimate', notes: [`This would delete ${what}.`] };
   if (!confirm) throw unconfirmed(`This deletes ${what}.`);
   await deleteExports(holdings.store, { jobId });
   const kept = await holdings.eraseJob(jobId);
-  return { status: 'done', notes: [`Deleted ${what}. Leads that it added to a project stay there.`, ...datasetNotes(kept)] };
+  return {
+    status: 'done',
+    notes: [`Deleted ${what}. Leads that it added to a project stay there.`, ...datasetNotes(kept)],
+  };
 }
 
-export async function erasePerson(holdings: Holdings, contacts: string[], { confirm, dryRun }: DeletionTerms): Promise<Reply> {
+export async function erasePerson(
+  holdings: Holdings,
+  contacts: string[],
+  { confirm, dryRun }: DeletionTerms,
+): Promise<Reply> {
   const { projects, store } = holdings;
   const person = new ErasedPerson(contacts);
   const what = 'this person from every project, job and purchase, with all stored exports';
@@ -82,14 +94,21 @@ export async function erasePerson(holdings: Holdings, contacts: string[], { conf
   await deleteExports(store, 'all');
   const undo = nextCall('delete_leads', { suppress: true, where: [`importId=${importId}`] });
   const listed = `They stay on the do-not-contact list, as hashes only. To take them off it: ${undo}`;
-  return { status: 'done', ...counts, notes: [`Erased ${what}. Files already downloaded are out of reach.`, listed, ...datasetNotes(kept)] };
+  return {
+    status: 'done',
+    ...counts,
+    notes: [`Erased ${what}. Files already downloaded are out of reach.`, listed, ...datasetNotes(kept)],
+  };
 }
 
 async function eraseFromProject(draft: Draft, person: ErasedPerson): Promise<{ deleted: number; updated: number }> {
   const held = draft.leadCount;
   const filings = new Map<number, Filing>();
   await draft.rewriteAll((lead) => {
-    if (!person.isIn([lead.imported?.cells, lead.imported?.fields, lead.found, lead.edits, lead.past, lead.withheldFor])) return lead;
+    if (
+      !person.isIn([lead.imported?.cells, lead.imported?.fields, lead.found, lead.edits, lead.past, lead.withheldFor])
+    )
+      return lead;
     if (isTheirs(lead, person)) return undefined;
     const stripped = withoutPerson(lead, person);
     // The row's old key stays, so that importing its file again does not bring the person back.
@@ -115,5 +134,7 @@ function withoutPerson({ imported, ...lead }: Lead, person: ErasedPerson): Lead 
 
 function datasetNotes(ids: string[]): string[] {
   const named = ids.slice(0, MOST_DATASET_IDS).join(', ');
-  return ids.length ? [`Apify still holds copies in datasets that Leadline may not delete. Delete them in Apify Console: ${named}.`] : [];
+  return ids.length
+    ? [`Apify still holds copies in datasets that Leadline may not delete. Delete them in Apify Console: ${named}.`]
+    : [];
 }

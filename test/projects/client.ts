@@ -8,7 +8,10 @@ export const csvOf = (rows: string[][]) =>
 /** A CSV file's rows, read without the product's own reader. */
 export function cellsOf(text: string): string[][] {
   const rows = [[]];
-  for (const [, quoted, plain, end] of text.replace(/^\uFEFF/, '').trimEnd().matchAll(/(?:"((?:[^"]|"")*)"|([^,\r\n]*))(,|\r?\n|$)/g)) {
+  for (const [, quoted, plain, end] of text
+    .replace(/^\uFEFF/, '')
+    .trimEnd()
+    .matchAll(/(?:"((?:[^"]|"")*)"|([^,\r\n]*))(,|\r?\n|$)/g)) {
     rows.at(-1).push(quoted?.replaceAll('""', '"') ?? plain);
     if (!end) break;
     if (end !== ',') rows.push([]);
@@ -42,7 +45,12 @@ export function tracesOf(pattern: RegExp, folder: string, apify?) {
   const records = [...(apify?.stores.values() ?? [])]
     .filter(({ name }) => name === 'leadline')
     .flatMap((store) => [...store.records].map(([key, { body }]) => [key, Buffer.from(body)]));
-  const claims = [...(apify?.queues.values() ?? [])].map(({ requests }) => ['claims', Buffer.from(JSON.stringify([...requests]))]);
+  const claims = [...(apify?.queues.values() ?? [])].map(({ requests }) => [
+    'claims',
+    Buffer.from(JSON.stringify([...requests])),
+  ]);
   const textOf = (bytes) => (bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes).toString();
-  return [...files, ...records, ...claims].filter(([name, bytes]) => pattern.test(`${name} ${textOf(bytes)}`)).map(([name]) => name);
+  return [...files, ...records, ...claims]
+    .filter(([name, bytes]) => pattern.test(`${name} ${textOf(bytes)}`))
+    .map(([name]) => name);
 }

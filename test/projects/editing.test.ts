@@ -19,7 +19,9 @@ async function imported(project, ...lines) {
 
 async function found(project, items) {
   world.apify.nextRun({ items });
-  return (await call('google_maps_leads', { searchQueries: [project], project, fresh: true })).items.map(({ id }) => id);
+  return (await call('google_maps_leads', { searchQueries: [project], project, fresh: true })).items.map(
+    ({ id }) => id,
+  );
 }
 
 const THREE = ['Company,Work Email,Deal', 'Oak,a@oak.example,$5', 'Elm,b@elm.example,', 'Fir,,$7'];
@@ -29,16 +31,31 @@ describe('update_leads', () => {
     const project = 'set';
     const [oak, elm, fir] = await imported(project, ...THREE);
     const update = (args) => call('update_leads', { project, ...args });
-    expect(await update({ ids: [oak, elm], set: { status: 'contacted', opener: 'Hi' } })).toMatchObject({ updated: 2, newColumns: ['opener'] });
-    expect(await update({ where: ['status!=contacted'], set: { Notes: 'later', deal: null } })).toMatchObject({ updated: 1 });
-    await update({ rows: [{ id: oak, email: 'New@oak.example', Opener: null }, { id: elm, 'Work Email': 'c@elm.example', rating: '4,5' }, { id: fir, facebook: 'facebook.com/fir', phone: '+1 512 555 0100' }] });
+    expect(await update({ ids: [oak, elm], set: { status: 'contacted', opener: 'Hi' } })).toMatchObject({
+      updated: 2,
+      newColumns: ['opener'],
+    });
+    expect(await update({ where: ['status!=contacted'], set: { Notes: 'later', deal: null } })).toMatchObject({
+      updated: 1,
+    });
+    await update({
+      rows: [
+        { id: oak, email: 'New@oak.example', Opener: null },
+        { id: elm, 'Work Email': 'c@elm.example', rating: '4,5' },
+        { id: fir, facebook: 'facebook.com/fir', phone: '+1 512 555 0100' },
+      ],
+    });
     expect((await rowsOf(project)).map(({ firstSeen, source, ...row }) => row)).toEqual([
       { id: oak, name: 'Oak', emails: ['new@oak.example'], status: 'contacted', extra: { Deal: '$5' } },
       { id: elm, name: 'Elm', emails: ['c@elm.example'], rating: 4.5, status: 'contacted', extra: { opener: 'Hi' } },
       { id: fir, name: 'Fir', phone: '+15125550100', socials: { facebook: 'facebook.com/fir' }, notes: 'later' },
     ]);
     expect((await exportedSheet(call, project)).get(oak, 'Work Email')).toBe('new@oak.example');
-    expect((await call('get_project', { project })).project).toMatchObject({ withEmail: 2, statuses: { contacted: 2 }, ratings: [0, 0, 0, 0, 1] });
+    expect((await call('get_project', { project })).project).toMatchObject({
+      withEmail: 2,
+      statuses: { contacted: 2 },
+      ratings: [0, 0, 0, 0, 1],
+    });
 
     const { url } = await call('export_results', { project, format: 'json' });
     expect((await (await fetch(url)).json())[0].imported).toContainEqual(['Work Email', 'a@oak.example']);
@@ -53,7 +70,16 @@ describe('update_leads', () => {
     const set = { status: 'contacted' };
     for (const [args, code, cause] of [
       [{ ids: [oak, foreign], set }, 'lead_not_found', foreign],
-      [{ rows: [{ id: oak, tier: 'A' }, { id: elm, email: 'b@elm.example, ask reception' }] }, 'invalid_arguments', `"email" needs an email address, or several (${elm})`],
+      [
+        {
+          rows: [
+            { id: oak, tier: 'A' },
+            { id: elm, email: 'b@elm.example, ask reception' },
+          ],
+        },
+        'invalid_arguments',
+        `"email" needs an email address, or several (${elm})`,
+      ],
       [{ ids: [oak], set: { 'Work Email': 'nobody' } }, 'invalid_arguments', 'Work Email'],
       [{ ids: [oak], set: { rating: 'Hot' } }, 'invalid_arguments', 'rating'],
       [{ ids: [oak], set: { notes: { a: 1 } } }, 'invalid_arguments', 'notes'],
@@ -63,7 +89,10 @@ describe('update_leads', () => {
       [{ where: ['emial missing'], set }, 'confirmation_required', 'emial'],
       [{ project: 'nowhere', ids: [oak], set }, 'project_not_found', 'nowhere'],
     ]) {
-      expect((await call('update_leads', { project, ...args })).error).toEqual({ code, message: expect.stringContaining(cause) });
+      expect((await call('update_leads', { project, ...args })).error).toEqual({
+        code,
+        message: expect.stringContaining(cause),
+      });
     }
     expect(await rowsOf(project)).toEqual(before);
     expect((await call('get_project', { project })).project.columns).not.toContain('extra.tier');
@@ -74,10 +103,19 @@ describe('update_leads', () => {
     const project = 'kept';
     const site = await world.siteWith('desk@kept.example');
     const [id] = await found(project, [place(1, { website: site.url }), place(2)]);
-    await call('update_leads', { project, ids: [id], set: { email: 'owner@kept.example', phone: null, address: '9 New Rd, Waco, TX 76701' } });
+    await call('update_leads', {
+      project,
+      ids: [id],
+      set: { email: 'owner@kept.example', phone: null, address: '9 New Rd, Waco, TX 76701' },
+    });
     await call('enrich_leads', { project, reread: true });
     const [row] = await rowsOf(project);
-    expect(row).toMatchObject({ emails: ['owner@kept.example'], street: '9 New Rd', city: 'Waco', postalCode: '76701' });
+    expect(row).toMatchObject({
+      emails: ['owner@kept.example'],
+      street: '9 New Rd',
+      city: 'Waco',
+      postalCode: '76701',
+    });
     expect(row.phone).toBeUndefined();
     expect(await found(project, [place(1, { placeId: undefined })])).toEqual([]);
   });
@@ -106,11 +144,17 @@ describe('lead IDs', () => {
 describe('an export that comes back', () => {
   it('updates its leads from an added column, and keeps its headers', async () => {
     const project = 'back';
-    const [id] = await found(project, range(11, 14).map((number) => place(number)));
+    const [id] = await found(
+      project,
+      range(11, 14).map((number) => place(number)),
+    );
     const sheet = await exportedSheet(call, project);
     sheet.set(id, 'Status', 'contacted');
     expect(await call('import_leads', { project, text: sheet.text() })).toMatchObject({ added: 0, updated: 1 });
-    expect(names(await call('list_leads', { project, where: ['status!=contacted'] }))).toEqual(['Practice 12', 'Practice 13']);
+    expect(names(await call('list_leads', { project, where: ['status!=contacted'] }))).toEqual([
+      'Practice 12',
+      'Practice 13',
+    ]);
     const lowered = (headers) => new Set(headers.map((header) => header.toLowerCase()));
     expect(lowered((await exportedSheet(call, project)).headers)).toEqual(lowered(sheet.headers));
 
@@ -132,16 +176,37 @@ describe('an export that comes back', () => {
   });
 
   it('loses and duplicates nothing, in any sequence of edits, exports, imports and deletions', async () => {
-    const COLUMNS = { Company: ['Oak', 'Ash', 'Yew'], 'Work Email': ['a@x.example', 'b@x.example', ''], Deal: ['$1', '=2', ''], status: ['new', 'won', ''] };
+    const COLUMNS = {
+      Company: ['Oak', 'Ash', 'Yew'],
+      'Work Email': ['a@x.example', 'b@x.example', ''],
+      Deal: ['$1', '=2', ''],
+      status: ['new', 'won', ''],
+    };
     const cell = { lead: fc.nat(9), column: fc.constantFrom(...Object.keys(COLUMNS)), choice: fc.nat(2) };
-    const step = fc.record({ ...cell, file: fc.nat(9), act: fc.constantFrom('update', 'update', 'export', 'type', 'type', 'type', 'import', 'import', 'delete', 'add') });
+    const step = fc.record({
+      ...cell,
+      file: fc.nat(9),
+      act: fc.constantFrom('update', 'update', 'export', 'type', 'type', 'type', 'import', 'import', 'delete', 'add'),
+    });
     let run = 0;
     await fc.assert(
       fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 30 }), async (steps) => {
         const project = `sequence ${run++}`;
         const ids = await imported(project, 'Company,Work Email,Deal,status', 'Elm,a@x.example,$1,', 'Fir,,,new');
-        const model = new Map(ids.map((id, at) => [id, [{ Company: 'Elm', 'Work Email': 'a@x.example', Deal: '$1', status: '' }, { Company: 'Fir', 'Work Email': '', Deal: '', status: 'new' }][at]]));
-        const exportNow = async () => ({ sheet: await exportedSheet(call, project), was: structuredClone(model), typed: new Map() });
+        const model = new Map(
+          ids.map((id, at) => [
+            id,
+            [
+              { Company: 'Elm', 'Work Email': 'a@x.example', Deal: '$1', status: '' },
+              { Company: 'Fir', 'Work Email': '', Deal: '', status: 'new' },
+            ][at],
+          ]),
+        );
+        const exportNow = async () => ({
+          sheet: await exportedSheet(call, project),
+          was: structuredClone(model),
+          typed: new Map(),
+        });
         const files = [await exportNow()];
         // Files that hold one version of a lead cannot be told apart, so a change is taken from them once.
         const taken = new Map();

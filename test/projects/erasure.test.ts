@@ -24,7 +24,10 @@ describe.each([
     const project = 'Secret plan';
     const site = await world.siteWith('desk@crawled.example');
     await call('import_leads', { project: 'bystander', text: 'Company,Email\nStays,x@stays.example' });
-    await call('import_leads', { project, text: `Company,Email,Diagnosis,Website\nHush Ltd,a@hush.example,asthma,${site.url}` });
+    await call('import_leads', {
+      project,
+      text: `Company,Email,Diagnosis,Website\nHush Ltd,a@hush.example,asthma,${site.url}`,
+    });
     await call('enrich_leads', { project });
     const other = await world.siteWith('desk@crawled2.example');
     const { jobId, items } = await find('spas', project, [place(1, { title: 'Bought Spa', website: other.url })]);
@@ -50,40 +53,63 @@ describe.each([
     const team = await world.serve({
       '/': '<h2>Our team</h2><div><h3>Joanna Quill</h3><p>Owner</p><a href="mailto:jq@team.example">jq@team.example</a></div><footer><a href="mailto:desk@team.example">desk@team.example</a></footer>',
     });
-    const file = 'Company,Email,Remark\nQuill Ltd,JQ@team.example,\nOther Ltd,o@other.example,ask jq@team.example or (512) 200-0032';
+    const file =
+      'Company,Email,Remark\nQuill Ltd,JQ@team.example,\nOther Ltd,o@other.example,ask jq@team.example or (512) 200-0032';
     await call('import_leads', { project: 'crm', text: file });
-    const { jobId, items } = await find('vets', 'vets', [place(31, { website: team.url }), place(32, { title: 'Quill Mobile Vet' }), place(33)]);
+    const { jobId, items } = await find('vets', 'vets', [
+      place(31, { website: team.url }),
+      place(32, { title: 'Quill Mobile Vet' }),
+      place(33),
+    ]);
     expect(items[0].contactName).toBe('Joanna Quill');
     await call('export_results', { project: 'vets', format: 'csv' });
     await call('update_leads', { project: 'vets', ids: [items[0].id], set: { notes: 'Met Joanna Quill' } });
 
     const person = ['jq@team.example', '+1 512 200 0032'];
     expect((await call('delete_leads', { person })).error.code).toBe('confirmation_required');
-    expect((await call('delete_leads', { person: 'Joanna Quill', confirm: true })).error.code).toBe('invalid_arguments');
+    expect((await call('delete_leads', { person: 'Joanna Quill', confirm: true })).error.code).toBe(
+      'invalid_arguments',
+    );
     expect(await call('delete_leads', { person, confirm: true })).toMatchObject({ deleted: 2, updated: 2 });
     expect(traces(/quill|jq@team|512\D{0,2}200\D?0032/i)).toEqual([]);
 
     const runs = world.apify.runs.length;
-    for (const reply of [await call('list_leads', { project: 'vets' }), await call('get_results', { jobId }), await find('vets', 'again')]) {
+    for (const reply of [
+      await call('list_leads', { project: 'vets' }),
+      await call('get_results', { jobId }),
+      await find('vets', 'again'),
+    ]) {
       expect(names(reply)).toEqual(['Practice 31', 'Practice 33']);
       expect(reply.items[0].emails).toEqual(['desk@team.example']);
       expect(JSON.stringify(reply)).not.toMatch(/quill/i);
     }
     expect(world.apify.runs).toHaveLength(runs);
     await call('import_leads', { project: 'crm', text: file });
-    expect((await call('list_leads', { project: 'crm' })).items).toMatchObject([{ name: 'Other Ltd', extra: { Remark: 'ask [erased] or [erased]' } }]);
+    expect((await call('list_leads', { project: 'crm' })).items).toMatchObject([
+      { name: 'Other Ltd', extra: { Remark: 'ask [erased] or [erased]' } },
+    ]);
   });
 });
 
 describe('an erased person', () => {
   const person = new ErasedPerson(['jo_b@oak.example', '+44 20 7946 0123']);
 
-  it.each(['JO_B@oak.example', 'jo\\_b@oak.example', 'jo_b%40oak.example', '020 7946 0123', '+44 (0)20 7946-0123', '00442079460123'])('is found as %s', (text) => {
+  it.each([
+    'JO_B@oak.example',
+    'jo\\_b@oak.example',
+    'jo_b%40oak.example',
+    '020 7946 0123',
+    '+44 (0)20 7946-0123',
+    '00442079460123',
+  ])('is found as %s', (text) => {
     expect(person.erase({ text: `Write to ${text}.` })).toEqual({ text: 'Write to [erased].' });
   });
 
-  it.each(['mojo_b@oak.example', 'al.jo_b@oak.example', 'jo_b@oak.example.org', '120 7946 0123', '020 7946 01234'])('is not %s', (text) => {
-    const value = [{ text }];
-    expect(person.erase(value)).toBe(value);
-  });
+  it.each(['mojo_b@oak.example', 'al.jo_b@oak.example', 'jo_b@oak.example.org', '120 7946 0123', '020 7946 01234'])(
+    'is not %s',
+    (text) => {
+      const value = [{ text }];
+      expect(person.erase(value)).toBe(value);
+    },
+  );
 });

@@ -147,7 +147,11 @@ export class Draft {
     return key;
   };
 
-  private async reviseIn(segments: SegmentRef[], revision: Revision, record: (before: Lead, after: Lead, index: IndexWriter) => Lead): Promise<void> {
+  private async reviseIn(
+    segments: SegmentRef[],
+    revision: Revision,
+    record: (before: Lead, after: Lead, index: IndexWriter) => Lead,
+  ): Promise<void> {
     const index = this.indexWriter();
     const replacements = new Map<SegmentRef, SegmentRef[]>();
     const deleted: number[] = [];

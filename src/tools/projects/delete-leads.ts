@@ -18,14 +18,25 @@ const input = z
     search: nameArgument.optional().describe('Delete this saved search instead'),
     suppress: z.boolean().optional().describe('From the do-not-contact list instead'),
     jobId: z.string().max(100).optional().describe('Delete this job and its purchases instead'),
-    person: z.array(z.string().max(320)).max(20).optional().describe('Emails and phones of one person to erase everywhere'),
+    person: z
+      .array(z.string().max(320))
+      .max(20)
+      .optional()
+      .describe('Emails and phones of one person to erase everywhere'),
     confirm: z.boolean().optional(),
     dryRun: z.boolean().optional(),
   })
   .refine(({ project, suppress, jobId, person }) => project || suppress || jobId || person, '"project" is required')
-  .refine(({ project, suppress, jobId, person }) => atMostOne(project, suppress, jobId, person), 'give only one of project, suppress, jobId and person')
+  .refine(
+    ({ project, suppress, jobId, person }) => atMostOne(project, suppress, jobId, person),
+    'give only one of project, suppress, jobId and person',
+  )
   .refine(({ suppress, where }) => !suppress || where, 'suppress takes where')
-  .refine(({ project, suppress, ids, search, where, limit }) => project || !(ids || search || (!suppress && (where || limit))), 'ids, search and a filter choose within a project')
+  .refine(
+    ({ project, suppress, ids, search, where, limit }) =>
+      project || !(ids || search || (!suppress && (where || limit))),
+    'ids, search and a filter choose within a project',
+  )
   .refine(({ sort, limit }) => !sort || limit, 'sort chooses which leads limit deletes, so it needs limit')
   .refine(({ where, match }) => where || !match, 'match needs where')
   .refine(
@@ -54,7 +65,8 @@ async function remove(args: z.output<typeof input>, context: ToolContext): Promi
   if (args.jobId) return (await erasure()).eraseJob(holdings, args.jobId, args);
   if (!args.project) return deleting.unsuppress(projects, args);
   const project = await projects.open(args.project);
-  if (!(args.ids || args.where || args.limit || args.search)) return (await erasure()).eraseProject(holdings, project, args);
+  if (!(args.ids || args.where || args.limit || args.search))
+    return (await erasure()).eraseProject(holdings, project, args);
   if (!project.exists) return { status: 'empty', deleted: 0, notes: project.notes };
   if (args.ids) return deleting.deleteById(projects, project, args.ids, args);
   if (args.search) return deleting.deleteSearch(projects, project, args.search, args);
