@@ -8,9 +8,12 @@ import { entryOf, type Filing, hashKey, KeyTable, type Scope, spotAt } from './s
 
 const HAS_PLACE_ID = 1;
 const HAS_NPI = 2;
+const HAS_OWN_PAGE = 4;
+const HAS_OWN_PAGE_AND_EMAIL = 8;
 const SAME_PREMISES_M = 150;
 // Listings of one street address can be geocoded a few blocks apart.
 const SAME_ADDRESS_M = 500;
+const FILLER = /^the | and |,? (?:llc|llp|pllc|inc|ltd|gmbh|p\.?c)\.?$/g;
 const INSTITUTION = /\.(?:edu|gov|mil|(?:ac|edu|gov|gouv|gob|k12\.\w\w)\.\w\w|nhs\.uk)$|^(?:uni|tu|univ)-/;
 
 interface Finder {
@@ -37,8 +40,9 @@ export class BusinessIndex<T> {
 export function findBusiness(held: Finder, business: Business): number | undefined {
   const { placeId, npi, openId } = business;
   // Where both sides have an ID of one kind, those IDs decide, and nothing else is compared.
-  const otherThan = idKindsOf(business);
-  const spot = spotOf(business);
+  const { idKinds, spot, sites, ownPages } = traitsOf(business);
+  const otherThan = idKinds & (HAS_PLACE_ID | HAS_NPI);
+  const pagesApart = idKinds & HAS_OWN_PAGE_AND_EMAIL ? HAS_OWN_PAGE : ownPages.length && HAS_OWN_PAGE_AND_EMAIL;
   const find = (keys: string[], scope: Partial<Scope>): number | undefined => {
     for (const key of keys) {
       const found = held.find(hashKey(key), { otherThan, spot, metres: SAME_PREMISES_M, ...scope });
@@ -50,7 +54,8 @@ export function findBusiness(held: Finder, business: Business): number | undefin
     find(npi ? [`npi:${npi}`] : [], { otherThan: 0, spot: 0 }) ??
     find(placeId ? [`place:${placeId}`] : [], { otherThan: otherThan & HAS_NPI, spot: 0 }) ??
     find(openId ? [`open:${openId}`] : [], { spot: 0 }) ??
-    find(probeContactKeys(business, sitesOf(business, siteOrPageOf)), {}) ??
+    find(probeContactKeys(business, ownPages), {}) ??
+    find(emailAndSiteKeys({}, sites), { otherThan: otherThan | pagesApart }) ??
     find(spot ? nameKeys(business) : [], {}) ??
     find(addressKeys(business), { metres: SAME_ADDRESS_M })
   );
@@ -68,20 +73,37 @@ export function leadFiling(lead: NewLead, rowHash = hashKey(rowKey(lead))): Fili
 /** Only the user's own addresses stand for a site: one found on a page may be its web designer's. */
 function filingOf(business: Business, ownEmails: string[]): Filing {
   const { placeId, npi, openId } = business;
-  const spot = spotOf(business);
-  const sites = sitesOf(business, siteOrPageOf);
-  const keys = heldContactKeys(business, sites.length ? sites : emailSites(ownEmails));
+  const { idKinds, spot, sites, ownPages } = traitsOf(business);
+  const keys = heldContactKeys(business, sites.length ? [...sites, ...ownPages] : emailSites(ownEmails));
   // Without coordinates, one name and street may be in two towns, so they serve only where nothing else does.
   if (spot || !keys.length) keys.push(...addressKeys(business));
   if (spot) keys.push(...nameKeys(business));
   if (placeId) keys.push(`place:${placeId}`);
   if (npi) keys.push(`npi:${npi}`);
   if (openId) keys.push(`open:${openId}`);
-  return { idKinds: idKindsOf(business), spot, hashes: keys.map(hashKey) };
+  return { idKinds, spot, hashes: keys.map(hashKey) };
 }
 
-function idKindsOf({ placeId, npi }: Business): number {
-  return (placeId ? HAS_PLACE_ID : 0) | (npi ? HAS_NPI : 0);
+/**
+ * A university or a government keeps many neighbouring bodies on one domain, so there the page stands for the site.
+ * Elsewhere two pages tell businesses apart only if each has its own phone and either has an email, which a merge
+ * would give to the wrong one of a brokerage's agents.
+ */
+function traitsOf(business: Business): Omit<Filing, 'hashes'> & { sites: string[]; ownPages: string[] } {
+  const { placeId, npi, phone, emails } = business;
+  const spot = spotOf(business);
+  const url = urlOf(business);
+  const site = url && siteOf(url);
+  const isInstitution = !!site && INSTITUTION.test(site);
+  const page = site && (isInstitution || (spot && phone)) ? pageOf(url) : site;
+  const ownPages = page && page !== site && !isInstitution ? [page] : [];
+  const pageKinds = HAS_OWN_PAGE | (emails?.length ? HAS_OWN_PAGE_AND_EMAIL : 0);
+  return {
+    idKinds: (placeId ? HAS_PLACE_ID : 0) | (npi ? HAS_NPI : 0) | (ownPages.length && pageKinds),
+    spot,
+    sites: site && page ? [isInstitution ? page : site] : [],
+    ownPages,
+  };
 }
 
 function spotOf({ latitude, longitude }: Business): number {
@@ -102,12 +124,12 @@ function addressKeys({ name, street, address }: Business): string[] {
   return letters ? [`address:${letters}|${line}`] : [];
 }
 
-/** Without case, Latin accents, spaces and punctuation, in which sources differ. */
+/** Without case, Latin accents, filler words, spaces and punctuation, in which sources differ. */
 function lettersOf(text = ''): string {
   return text
     .normalize('NFKD')
     .toLowerCase()
-    .replaceAll('&', 'and')
+    .replace(FILLER, '')
     .replace(/[\u0300-\u036f]|[^\p{L}\p{M}\p{N}]/gu, '');
 }
 
@@ -119,7 +141,7 @@ export function rowKey({ imported, found = {} }: NewLead): string {
   }
   const id = found.npi ?? found.placeId ?? found.openId ?? '';
   if (cells.length) return `row:${id}\u001e${cells.sort().join('\u001e')}`;
-  return `row:${id || JSON.stringify([found.name, found.address, found.phone, found.website])}`;
+  return `row:${id || JSON.stringify([found.name, found.address, found.phone, found.website, found.name ? [] : found.emails])}`;
 }
 
 export function emailKey(email: string): string {
@@ -128,12 +150,12 @@ export function emailKey(email: string): string {
 
 /** The keys under which a do-not-contact entry is filed. An address blocks itself alone, never its whole domain. */
 export function blockedKeys(entry: Business): string[] {
-  return heldContactKeys(entry, sitesOf(entry, siteOf));
+  return heldContactKeys(entry, sitesOf(entry));
 }
 
 /** A business is withheld if one of these is blocked. A blocked site blocks the addresses at its domain too. */
 export function blockProbeKeys(business: Business): string[] {
-  return probeContactKeys(business, [...sitesOf(business, siteOf), ...emailSites(business.emails ?? [])]);
+  return probeContactKeys(business, [...sitesOf(business), ...emailSites(business.emails ?? [])]);
 }
 
 function heldContactKeys(business: Business, sites: string[]): string[] {
@@ -163,17 +185,19 @@ function phonesOf({ phone, otherPhones = [] }: Business): PhoneForms[] {
   return (phone ? [phone, ...otherPhones] : otherPhones).flatMap((number) => phoneForms(number) ?? []);
 }
 
-function sitesOf({ website }: Business, identityOf: (url: URL) => string | undefined): string[] {
+function urlOf({ website }: Business): URL | undefined {
   const address = website && readSiteAddress(website);
-  const site = address && identityOf(new URL(address.url));
+  return address ? new URL(address.url) : undefined;
+}
+
+function sitesOf(business: Business): string[] {
+  const url = urlOf(business);
+  const site = url && siteOf(url);
   return site ? [site] : [];
 }
 
-/** A university or a government keeps many neighbouring bodies on one domain, so there only the page tells. */
-function siteOrPageOf(url: URL): string | undefined {
-  const site = siteOf(url);
-  if (!site || !INSTITUTION.test(site)) return site;
-  return `${url.hostname.replace(/^www\./, '')}${url.pathname.replace(/\/$/, '').toLowerCase()}${url.search}`;
+function pageOf({ host, pathname, search }: URL): string {
+  return `${host.replace(/^www\./, '')}${pathname.replace(/\/$/, '').toLowerCase()}${search}`;
 }
 
 function emailSites(emails: string[]): string[] {

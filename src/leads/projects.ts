@@ -109,12 +109,7 @@ export class Projects {
   }
 
   /** Applies a file to a project: all of it, or nothing if it throws `project_full` or `too_large`. */
-  importLeads(name: string, request: ImportRequest): Promise<ImportResult>;
-  importLeads(name: string, leads: NewLead[]): Promise<boolean[]>;
-  async importLeads(name: string, request: ImportRequest | NewLead[]): Promise<ImportResult | boolean[]> {
-    if (Array.isArray(request)) {
-      return (await this.importLeads(name, { leads: () => [request] })).outcomes.map((outcome) => outcome === 'added');
-    }
+  async importLeads(name: string, request: ImportRequest): Promise<ImportResult> {
     const { applyImport } = await import('./reimport.js');
     return this.change(name, (draft, doNotContact) => applyImport(draft, request, doNotContact));
   }
@@ -130,10 +125,6 @@ export class Projects {
     firstSeen: string,
   ): Promise<(NewLead | undefined)[]> {
     return this.change(name, (draft) => addBusinesses(draft, additionId, businesses, firstSeen));
-  }
-
-  async addFound(name: string, additionId: string, businesses: Business[], firstSeen: string): Promise<boolean[]> {
-    return (await this.addBusinesses(name, additionId, businesses, firstSeen)).map(Boolean);
   }
 
   /** Revises what was found for the leads with these serials. Those deleted meanwhile stay deleted. */

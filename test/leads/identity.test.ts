@@ -11,6 +11,11 @@ const knows = (held, business) => {
   return findBusiness(table, business) !== undefined;
 };
 const north = (metres) => ({ latitude: 40 + metres / 111_195, longitude: -105 });
+const agent = (page, number) => ({
+  website: `homes.example/${page}`,
+  phone: `+1303555010${number}`,
+  emails: [`${number}@homes.example`],
+});
 const rowKnows = (fields, business) => knows(importedRows([fields]), business);
 
 describe('identity', () => {
@@ -111,6 +116,16 @@ describe('identity', () => {
       false,
     ],
     ['two pages of a practice', { website: 'oak.example/dr-a' }, { website: 'oak.example/dr-b', ...north(9) }, true],
+    ['the pages of two agents', agent('ann', 1), { ...agent('bob', 2), ...north(9) }, false],
+    [
+      'the pages of two agents, one without an email',
+      { ...agent('ann', 1), emails: undefined },
+      { ...agent('bob', 2), ...north(9) },
+      false,
+    ],
+    ['one agent, with new contacts', agent('ann', 1), { ...agent('ann', 2), ...north(9) }, true],
+    ['an agent and the home page', agent('ann', 1), { ...agent('', 2), ...north(9) }, true],
+    ['a name with and without its legal form', { name: 'Ash and Oak' }, { name: 'Ash + Oak, LLC', ...north(9) }, true],
     ['two departments', { website: 'state.edu/music' }, { website: 'www.state.edu/math', ...north(9) }, false],
     ['one department', { website: 'ox.ac.uk/music/' }, { website: 'www.ox.ac.uk/music', ...north(9) }, true],
     [

@@ -1,6 +1,6 @@
 /** What a lead is found by. */
 export interface Filing {
-  /** Two bits that say which kinds of ID it has. */
+  /** Four bits that say what kinds of ID it has. */
   idKinds: number;
   /** Its coordinates as one number, or 0. */
   spot: number;
@@ -52,10 +52,10 @@ function stirred(bits: number): number {
 
 /** A filing as numbers: a negative one that holds its owner and kinds of ID, then its spot, then its hashes. */
 export function entryOf(owner: number, { idKinds, spot, hashes }: Filing): number[] {
-  return [-1 - (owner * 4 + idKinds), spot, ...hashes];
+  return [-1 - (owner * 16 + idKinds), spot, ...hashes];
 }
 
-const ownerOf = (head: number): number => Math.floor((-1 - head) / 4);
+const ownerOf = (head: number): number => Math.floor((-1 - head) / 16);
 
 export function withoutOwners(entries: Float64Array, owners: ReadonlySet<number>): Float64Array {
   let isKept = true;
