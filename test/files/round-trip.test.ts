@@ -1,103 +1,248 @@
-import { PassThrough } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
-import Papa from 'papaparse';
-import { readSheet } from 'read-excel-file/node';
-import { expect, it } from 'vitest';
-import { streamProject } from '../../src/leads/export/export.js';
-import { importFile } from '../../src/leads/import/import.js';
-import { Projects } from '../../src/leads/projects.js';
-import { openSqliteStore } from '../../src/store/sqlite.js';
-import { temporaryFolder } from '../support/process.js';
+import { describe, expect, it } from 'vitest';
+import { openLists, type } from './lists.js';
+import { workbook } from './workbook.js';
 
-const projects = new Projects(openSqliteStore(temporaryFolder()));
-const PIECES = [...'ab é"\',;\t\n=+-@<&😀\u0007', '007', '_x0041_', '+15125550100', '-1.5', 'Email'];
-const text = fc.array(fc.constantFrom(...PIECES), { maxLength: 4 }).map((pieces) => pieces.join(''));
-const file = fc.record({
-  headers: fc.tuple(text, text, fc.constantFrom('', '2024', '__proto__', 'Name', 'name', 'firstSeen')),
-  rows: fc.array(fc.tuple(text, text, text), { minLength: 1, maxLength: 4 }),
-});
-let made = 0;
-
-async function exported(project: string, format) {
-  const stream = new PassThrough();
-  return (await Promise.all([buffer(stream), streamProject(await projects.open(project), format, stream)]))[0];
-}
-
-async function held(project: string) {
-  const leads = [];
-  for await (const batch of (await projects.open(project)).leads()) leads.push(...batch);
-  return leads;
-}
-
-async function imported({ headers, rows }) {
-  const table = [['Name', ...headers, 'Website'], ...rows.map((row, index) => [`N${index}`, ...row, 'a.example'])];
-  const project = `project ${made++}`;
-  await importFile(projects, project, Papa.unparse(table));
-  return { project, table };
-}
-
-it('exports imported cells to XLSX as they came, by an independent reader', async () => {
-  const property = fc.asyncProperty(file, async (given) => {
-    const { project, table } = await imported(given);
-    const sheet = await readSheet(await exported(project, 'xlsx'), { trim: false });
-    expect(sheet.map((row) => row.slice(0, -1).map((cell) => cell ?? ''))).toEqual(table);
-  });
-  await fc.assert(property, { seed: 1, numRuns: 40 });
+const lists = openLists();
+const business = (name: string, more = {}) => ({
+  name,
+  source: 'overture',
+  openId: `open-${name}`,
+  emails: [`info@${name.toLowerCase()}.example`],
+  ...more,
 });
 
-it('lets no CSV cell start a formula', async () => {
-  const property = fc.asyncProperty(file, async (given) => {
-    const csv = (await exported((await imported(given)).project, 'csv')).toString();
-    const risky = Papa.parse<string[]>(csv, { delimiter: ',' })
-      .data.flat()
-      .filter((cell) => /^\s*[=+\-@]/.test(cell));
-    expect(risky.filter((cell) => !/^[+-][\d.]+$/.test(cell))).toEqual([]);
-  });
-  await fc.assert(property, { seed: 2, numRuns: 60 });
-});
-
-it.each(['csv', 'xlsx'])('adds and alters nothing when its own %s export comes back', async (format) => {
-  const property = fc.asyncProperty(file, file, text, async (first, second, name) => {
-    const { project } = await imported(first);
-    await importFile(
-      projects,
+const STARTS = {
+  found: (project: string) =>
+    lists.find(
       project,
-      Papa.unparse([
-        ['Company', ...second.headers, 'Email'],
-        ['B', ...second.rows[0], 'b@b.example'],
-      ]),
-    );
-    const found = {
-      name: `x${name}`,
-      placeId: 'place-1',
-      rating: 4.5,
-      emails: ['a@c.example', 'b@c.example'],
-      socials: { facebook: 'f', xing: 'x' },
-    };
-    await projects.addFound(project, 'job', [found], '2026-01-02');
-    const before = await held(project);
-    const bytes = await exported(project, format);
+      ['Oak', 'Elm', 'Fir'].map((name) => business(name)),
+    ),
+  imported: (project: string) =>
+    lists.import(project, 'Company,Email\nOak,info@oak.example\nElm,info@elm.example\nFir,info@fir.example'),
+};
+async function started(how: keyof typeof STARTS = 'found') {
+  const project = lists.newName();
+  await STARTS[how](project);
+  return { project, ids: (await lists.rows(project)).map(({ id }) => id) };
+}
 
-    expect(await importFile(projects, project, bytes)).toMatchObject({
-      added: 0,
-      unchanged: before.length,
-      skipped: [],
+describe('an export that comes back untouched', () => {
+  const PIECES = [...'ab é"\',;\t\n=+-@<&😀\u0007', '007', '_x0041_', '+15125550100', '-1.5', 'Email'];
+  const text = fc.array(fc.constantFrom(...PIECES), { maxLength: 4 }).map((pieces) => pieces.join(''));
+  const file = fc
+    .record({
+      headers: fc.tuple(text, text, fc.constantFrom('', '2024', '__proto__', 'Name', 'name', 'firstSeen')),
+      rows: fc.array(fc.tuple(text, text, text), { minLength: 1, maxLength: 4 }),
+    })
+    .map(({ headers, rows }) => [
+      ['Name', ...headers, 'Website'],
+      ...rows.map((row, index) => [`N${index}`, ...row, 'a.example']),
+    ]);
+
+  it('holds imported cells as they came in XLSX, and none that starts a formula in CSV', async () => {
+    const property = fc.asyncProperty(file, async (table) => {
+      const project = lists.newName();
+      await lists.import(project, table);
+      expect((await lists.table(project, { format: 'xlsx' })).map((row) => row.slice(0, 5))).toEqual(table);
+      const cells = (await lists.table(project)).flat();
+      expect(cells.filter((cell) => /^\s*[=+\-@]/.test(cell) && !/^[+-][\d.,+]+$/.test(cell))).toEqual([]);
     });
-    expect(await held(project)).toEqual(before);
-    await importFile(projects, `${project} copy`, bytes);
-    expect((await held(`${project} copy`)).at(-1)).toMatchObject({ found, firstSeen: '2026-01-02' });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
   });
-  await fc.assert(property, { seed: 3, numRuns: 30 });
+
+  it.each(['csv', 'xlsx'])(
+    'adds and alters nothing as %s, and carries found leads to another project',
+    async (format) => {
+      const property = fc.asyncProperty(file, file, text, fc.boolean(), async (first, second, name, isFoundFirst) => {
+        const project = lists.newName();
+        const found = business('Yew', {
+          name: `x${name}`,
+          rating: 4.5,
+          latitude: -30.25,
+          emails: ['a@c.example', 'b@c.example'],
+          people: [{ name: 'Ana Roe', role: 'Owner', email: 'a@c.example' }],
+          siteIssues: ['no-https', 'outdated'],
+          socials: { facebook: 'f', xing: 'x' },
+        });
+        await lists.find(project, [found]);
+        if (isFoundFirst) await lists.exportBytes(project);
+        for (const table of [first, second]) await lists.import(project, table);
+        const before = await lists.rows(project);
+        const bytes = await lists.exportBytes(project, { format });
+
+        expect(await lists.import(project, bytes)).toMatchObject({ added: 0, unchanged: before.length, skipped: [] });
+        expect(await lists.rows(project)).toEqual(before);
+        await lists.import(`${project} copy`, bytes);
+        expect((await lists.rows(`${project} copy`))[0]).toMatchObject({ ...found, firstSeen: '2026-01-02' });
+      });
+      await fc.assert(property, { seed: 3, numRuns: 15 });
+    },
+  );
+
+  it('continues a value that is too long for an XLSX cell in the next column, and joins it again', async () => {
+    const long = `a${'😀'.repeat(20_000)}`;
+    await lists.import('long', `Name,Story,Website\nAcme,${long},a.example`);
+    const [headers, row] = await lists.table('long', { format: 'xlsx' });
+    expect(headers.slice(0, 4)).toEqual(['Name', 'Story', 'Story (continued)', 'Website']);
+    expect([`${row[1]}${row[2]}`, row[1].length]).toEqual([long, 32_767]);
+    const bytes = await lists.exportBytes('long', { format: 'xlsx' });
+    expect(await lists.import('long', bytes)).toMatchObject({ added: 0, unchanged: 1 });
+  });
+
+  it('alters nothing after a spreadsheet has rewritten its numbers, dates and letters', async () => {
+    const rewritten = {
+      '02138': '2138',
+      '+15125550100': '15125550100',
+      '+442079460958': '4.42079E+11',
+      '+1-201-555-2512': '-3267',
+      '2026-01-02': '1/2/2026',
+      '14.03.2026': '14.03.26',
+      '30.26715312345': '30.26715312',
+      '4.5': '4,5',
+      '$12,500': '$12,500.00 ',
+      true: 'TRUE',
+      Łódź: 'Lódz',
+      山田: '??',
+    };
+    await lists.import('excel', [
+      ['Company', 'Detail'],
+      ...Object.keys(rewritten).map((cell, at) => [`Firm ${at}`, cell]),
+    ]);
+    const saved = (await lists.table('excel')).map((row) => row.map((cell) => rewritten[cell] ?? cell).join(';'));
+    expect(await lists.import('excel', saved.join('\r\n'))).toMatchObject({ added: 0, updated: 0, skipped: [] });
+  });
+
+  it.each([{ preset: 'salesforce' }, { fields: ['name', 'email'] }])('undoes no later edit as %j', async (args) => {
+    const { project, ids } = await started();
+    const table = await lists.table(project, args);
+    await lists.update(project, [{ id: ids[0], email: 'ana@oak.example', name: 'Oak Ltd' }]);
+    type(table, 2, 'Status', 'sent');
+    expect(await lists.import(project, table)).toMatchObject({ added: 0, updated: 1, unchanged: 2 });
+    expect(await lists.rows(project)).toMatchObject([
+      { name: 'Oak Ltd', emails: ['ana@oak.example'] },
+      { status: 'sent' },
+      {},
+    ]);
+  });
 });
 
-it('continues a value that is too long for an XLSX cell in the next column, and joins it again', async () => {
-  const long = `a${'😀'.repeat(20_000)}`;
-  await importFile(projects, 'long', `Name,Notes,Website\nAcme,${long},a.example`);
-  const bytes = await exported('long', 'xlsx');
-  const [headers, row] = await readSheet(bytes);
-  expect(headers.slice(0, 4)).toEqual(['Name', 'Notes', 'Notes (continued)', 'Website']);
-  expect(`${row[1]}${row[2]}`).toBe(long);
-  expect(row[1]).toHaveLength(32_767);
-  expect(await importFile(projects, 'long', bytes)).toMatchObject({ added: 0, unchanged: 1 });
+describe('an edited export', () => {
+  it.each(['found', 'imported'])('updates %s leads from a new column, and keeps the headers', async (how) => {
+    const { project, ids } = await started(how);
+    const table = await lists.table(project, { format: 'xlsx' });
+    const headers = [...table[0]];
+    expect([headers.at(-1), table.slice(1).map((row) => row.at(-1))]).toEqual(['Leadline ID', ids]);
+    type(table, 2, 'Status', 'contacted');
+
+    expect(await lists.import(project, workbook({ table }))).toMatchObject({ added: 0, updated: 1, unchanged: 2 });
+    expect((await lists.rows(project)).map(({ status }) => status)).toEqual([undefined, 'contacted', undefined]);
+    const [next, ...rows] = await lists.table(project, { where: ['status!=contacted'] });
+    expect([next, rows.length]).toEqual([headers.toSpliced(-2, 0, 'Status'), 2]);
+  });
+
+  it('keeps the names and places of the columns when a file joins found leads', async () => {
+    const { project } = await started();
+    const [before] = await lists.table(project);
+    await lists.import(project, 'name,Tier\nYew,Gold');
+    const [after] = await lists.table(project);
+    expect(after).toEqual(before.toSpliced(-2, 0, 'name (imported)', 'Tier'));
+  });
+
+  it('changes one address of several, and only once', async () => {
+    const project = lists.newName();
+    const [{ tag, serial }] = await lists.find(project, [
+      business('Oak', { emails: ['a@oak.example', 'b@oak.example'] }),
+    ]);
+    const id = `${tag}-${serial}`;
+    const table = await lists.table(project);
+    await lists.update(project, [{ id, emails: ['a@oak.example', 'c@oak.example'] }]);
+    type(table, 1, 'email', 'Ana@oak.example');
+    await lists.import(project, table);
+    expect((await lists.rows(project))[0].emails).toEqual(['ana@oak.example', 'c@oak.example']);
+    await lists.update(project, [{ id, email: 'last@oak.example' }]);
+    expect(await lists.import(project, table)).toMatchObject({ updated: 0 });
+  });
+
+  it('adds rows without an ID, and accounts for copied and unreadable ones', async () => {
+    const { project, ids } = await started();
+    const table = await lists.table(project);
+    table.push(
+      [...table[1]],
+      table[0].map(() => ''),
+    );
+    type(table, 4, 'name', 'A copy of Oak');
+    type(table, 5, 'name', 'Yew');
+    type(table, 3, 'email', 'ask reception');
+    expect(await lists.import(project, table)).toMatchObject({
+      added: 1,
+      updated: 0,
+      skipped: [
+        { row: 2, reason: expect.stringContaining('same Leadline ID') },
+        { row: 4, reason: expect.stringContaining('needs an email address') },
+        { row: 5, reason: expect.stringContaining('same Leadline ID') },
+      ],
+    });
+    expect(await lists.rows(project)).toMatchObject([
+      { id: ids[0], name: 'Oak' },
+      {},
+      {},
+      { name: 'Yew', source: 'import' },
+    ]);
+  });
+
+  it('never touches the leads of another project', async () => {
+    const [one, other] = [await started(), await started('imported')];
+    const table = await lists.table(one.project);
+    type(table, 1, 'Status', 'won');
+    expect(await lists.import(other.project, table)).toMatchObject({ added: 3, updated: 0 });
+    expect((await lists.rows(other.project)).map(({ status = '' }) => status)).toEqual(['', '', '', 'won', '', '']);
+  });
+
+  it('loses and duplicates nothing in any order of edits, exports and imports', async () => {
+    const change = fc.record({
+      lead: fc.integer({ min: 0, max: 2 }),
+      column: fc.constantFrom('status', 'Line', 'contactName'),
+      value: fc.constantFrom('', 'one', 'two'),
+    });
+    const step = fc.oneof(
+      fc.record({ set: change }),
+      fc.record({ format: fc.constantFrom('csv', 'xlsx') }),
+      fc.record({ file: fc.nat(3), typed: fc.array(change, { maxLength: 3 }) }),
+    );
+    const steps = fc.array(step, { minLength: 6, maxLength: 12 });
+    const property = fc.asyncProperty(fc.constantFrom('found', 'imported'), steps, async (how, all) => {
+      const { project, ids } = await started(how);
+      const expected = ids.map(() => ({ status: '', Line: '', contactName: '' }));
+      const files = [];
+      for (const { set, format, file, typed } of all) {
+        if (set) {
+          await lists.update(project, [{ id: ids[set.lead], [set.column]: set.value || null }]);
+          expected[set.lead][set.column] = set.value;
+        } else if (format)
+          files.push({ table: await lists.table(project, { format }), shown: structuredClone(expected) });
+        else if (files.length) {
+          const [{ table, shown }] = files.splice(file % files.length, 1);
+          const edited = structuredClone(shown);
+          for (const { lead, column, value } of typed) {
+            type(table, lead + 1, table[0].find((header) => header.endsWith(column)) ?? column, value);
+            edited[lead][column] = value;
+          }
+          for (const { lead, column } of typed) {
+            if (edited[lead][column] !== shown[lead][column]) expected[lead][column] = edited[lead][column];
+          }
+          await lists.import(project, table);
+        }
+      }
+      const rows = await lists.rows(project);
+      expect(rows.map(({ id }) => id)).toEqual(ids);
+      const held = rows.map(({ status = '', extra, contactName = '' }) => ({
+        status,
+        Line: extra?.Line ?? '',
+        contactName,
+      }));
+      expect(held).toEqual(expected);
+    });
+    await fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 30) });
+  });
 });

@@ -4,7 +4,7 @@ import { strFromU8, unzipSync } from 'fflate';
 import Papa from 'papaparse';
 import { readSheet } from 'read-excel-file/node';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { MAPS, notesOf, place, startWorld } from '../leads/world.js';
+import { MAPS, names, notesOf, place, startWorld } from '../leads/world.js';
 import { typed } from '../support/sites.js';
 
 const LIST = 'Company,Website\nAcme,a.example\nBolt,b.example';
@@ -32,7 +32,7 @@ describe("on the user's machine", () => {
         { row: 1, reason: 'above the table' },
         { row: 7, reason: 'identical to row 6' },
       ],
-      notes: ['Rows already held, and so left out: 4-5.'],
+      notes: ['Already held, and so left out: rows 4-5.'],
     });
   });
 
@@ -40,7 +40,38 @@ describe("on the user's machine", () => {
     const { call: small } = await world.server.connect({ query: { replyKb: 4 } });
     const reply = await small('import_leads', { project: 'same', text: `Name\n${'Acme\n'.repeat(1000)}` });
     expect(JSON.stringify(reply).length).toBeLessThan(4096);
-    expect(notesOf(reply)).toContain(`999 rows were skipped. Those not listed: ${reply.skipped.at(-1).row + 1}-1001.`);
+    expect(notesOf(reply)).toContain(
+      `999 rows were skipped. Those not listed: rows ${reply.skipped.at(-1).row + 1}-1001.`,
+    );
+  });
+
+  it('previews a file without importing it', async () => {
+    const text = 'Firm,Rep,Tier\nOak,ana@oak.example,Gold\nElm,bo@elm.example,Gold';
+    expect(
+      await call('import_leads', { project: 'preview', text, dryRun: true, mapping: { rep: 'email' } }),
+    ).toMatchObject({
+      status: 'estimate',
+      total: 2,
+      columns: [
+        { header: 'Firm', field: 'name', samples: ['Oak', 'Elm'] },
+        { header: 'Rep', field: 'emails' },
+        { header: 'Tier', field: 'extra', samples: ['Gold'] },
+      ],
+      items: [{ name: 'Oak', emails: ['ana@oak.example'], source: 'import' }, { name: 'Elm' }],
+    });
+    expect((await call('export_results', { project: 'preview' })).error.code).toBe('project_not_found');
+  });
+
+  it.each([
+    ['Company,Email,Rep\nOak,desk@seller.example,ana@oak.example', { Email: 'extra', Rep: 'emails' }],
+    ['Oak,desk@seller.example,ana@oak.example\nElm,desk@seller.example,', { 'Column 2': 'extra' }],
+  ])('corrects the leads of %j when it is imported again with a mapping', async (text, mapping) => {
+    const project = `mapped ${text.length}`;
+    const { added } = await call('import_leads', { project, text });
+    const [{ id }] = (await call('list_leads', { project })).items;
+    expect(await call('import_leads', { project, text, mapping })).toMatchObject({ added: 0, updated: added });
+    expect(await call('import_leads', { project, text })).toMatchObject({ added: 0, updated: 0 });
+    expect((await call('list_leads', { project })).items[0]).toMatchObject({ id, emails: ['ana@oak.example'] });
   });
 
   it('makes no project of a refused file', async () => {
@@ -92,6 +123,13 @@ describe("on the user's machine", () => {
   it.each([
     ['import_leads', { text: LIST }, '"project" is required'],
     ['import_leads', { project: 'p', text: LIST, url: 'a.example' }, 'only one of'],
+    [
+      'import_leads',
+      { project: 'p', text: LIST, mapping: { Site: 'website' } },
+      'Its headers are "Company", "Website"',
+    ],
+    ['import_leads', { project: 'p', text: LIST, mapping: { Company: 'firm' } }, '"firm" is no field'],
+    ['export_results', { project: 'p', all: true }, 'need a "jobId"'],
     ['export_results', {}, 'either "jobId" or "project"'],
     ['export_results', { project: 'p', jobId: 'j' }, 'either "jobId" or "project"'],
   ])('refuses %s %j', async (tool, args, message) => {
@@ -115,7 +153,8 @@ describe("on the user's machine", () => {
   });
 
   it('shows a formula, a postcode and a phone as typed', async () => {
-    const text = 'Name,Zip,Phone\n=1+1,02138,+15125550100\n"@A\n=B",-5,+1 (512) 555-0101\nx;=1+1,-A1,+1-512-555-0102';
+    const text =
+      'Name,Zip,Phone\n=1+1,02138,+15125550100\n"@A\n=B",-5,+1 (512) 555-0101\nx;=1+1,-A1,+1-512-555-0102\n+1+1,+1-2,+49 (0)40 / 555 666';
     await call('import_leads', { project: 'typed', text });
     const xlsx = await download((await call('export_results', { project: 'typed' })).url);
     expect((await readSheet(xlsx)).map((row) => row.slice(0, 3))).toEqual(Papa.parse(text).data);
@@ -124,11 +163,12 @@ describe("on the user's machine", () => {
     expect(sheet).not.toContain('<f>');
 
     const csv = (await download((await call('export_results', { project: 'typed', format: 'csv' })).url)).toString();
-    expect(csv.replace(/,[\d-]{10}\r/g, '\r').split('\r\n')).toEqual([
-      '\uFEFFName,Zip,Phone,Leadline firstSeen',
+    expect(csv.replace(/,[\d-]{10},0,\w+-\d\r/g, '\r').split('\r\n')).toEqual([
+      '\uFEFFName,Zip,Phone,Leadline firstSeen,Leadline version,Leadline ID',
       `"'=1+1",02138,+15125550100`,
       `"'@A\n=B",-5,+1 (512) 555-0101`,
-      `"x;=1+1","'-A1","'+1-512-555-0102"`,
+      `"x;=1+1","'-A1",+1-512-555-0102`,
+      `"'+1+1","'+1-2",+49 (0)40 / 555 666`,
       '',
     ]);
   });
@@ -136,8 +176,8 @@ describe("on the user's machine", () => {
   it("puts what it found in further columns, and leaves the user's Email column alone", async () => {
     const site = await world.siteWith('info@found.example', 'sales@found.example');
     await call('import_leads', { project: 'crm', text: `Company,Email,,2024,Email,Website\nAcme,,x,7,,${site.url}` });
-    const { jobId } = await world.server.callAll('enrich_leads', { project: 'crm' });
-    const { url } = await call('export_results', { jobId, format: 'csv' });
+    await world.server.callAll('enrich_leads', { project: 'crm' });
+    const { url } = await call('export_results', { project: 'crm', format: 'csv' });
     const [headers, row] = await csvAt(url);
     expect(headers.slice(0, 6)).toEqual(['Company', 'Email', '', '2024', 'Email', 'Website']);
     expect(row.slice(0, 6)).toEqual(['Acme', '', 'x', '7', '', site.url]);
@@ -147,6 +187,32 @@ describe("on the user's machine", () => {
       'Leadline contactPage': `${site.url}/`,
     });
     expect(await call('import_leads', { project: 'crm', url })).toMatchObject({ added: 0, unchanged: 1 });
+  });
+
+  it('exports the same rows of an enrichment as its results show', async () => {
+    await call('import_leads', { project: 'some', text: 'Company,Tier\nUnread,Gold' });
+    const site = await world.siteWith('info@read.example');
+    await call('import_leads', { project: 'some', text: `Company,Tier,Website\nRead,Gold,${site.url}` });
+    const { jobId } = await world.server.callAll('enrich_leads', { project: 'some' });
+    const query = { jobId, where: ['name contains read'] };
+    const { url } = await call('export_results', { ...query, format: 'json' });
+    expect(JSON.parse(String(await download(url))).map(({ name }) => name)).toEqual(
+      names(await call('get_results', query)),
+    );
+  });
+
+  it("exports a job's left-out businesses, and its Actor's own rows", async () => {
+    world.apify.nextRun({ items: [place(11), place(12, { permanentlyClosed: true })] }, MAPS);
+    const { jobId } = await world.server.callAll('google_maps_leads', { searchQueries: ['bakers'] });
+    const table = async (args) => {
+      const [headers, ...rows] = await csvAt((await call('export_results', { jobId, format: 'csv', ...args })).url);
+      return rows.map((row) => Object.fromEntries(headers.map((header, column) => [header, row[column]])));
+    };
+    expect(await table({ all: true })).toMatchObject([
+      { name: 'Practice 11', leftOut: '' },
+      { name: 'Practice 12', leftOut: 'closed' },
+    ]);
+    expect(await table({ raw: true })).toMatchObject([{ title: 'Practice 11' }, { title: 'Practice 12' }]);
   });
 
   it("filters and sorts a job's export, which its project then knows", async () => {

@@ -2,7 +2,7 @@ import { compact, isObject } from '../../base/json.js';
 import type { Row } from '../../base/reply.js';
 import { OVERTURE_CREDIT } from '../../geography/credits.js';
 import { mapsUrlOf, NETWORKS, OWN_PREFIX, SPREAD_LISTS } from '../../rows/fields.js';
-import { readCount, readDegrees, readRating } from '../import/values.js';
+import { contactsIn, readCount, readDegrees, readRating } from '../import/values.js';
 import type { Business, NewLead, Person } from '../lead.js';
 
 export type Cell = string | number;
@@ -124,11 +124,14 @@ export function readOwnCells(names: (string | undefined)[], cells: string[]): Pi
     if (!cell || !field) continue;
     const list = LIST_OF.get(field);
     if (field === 'firstSeen') firstSeen = /^\d{4}-\d\d-\d\d$/.test(cell) ? cell : undefined;
-    else if (list) found[list] = [...((found[list] as string[]) ?? []), cell];
+    else if (list)
+      found[list] = [...((found[list] as string[]) ?? []), ...(list === 'emails' ? contactsIn(cell, list) : [cell])];
     else if (NETWORKS.includes(field) || (field === 'socials' && part)) {
       found.socials = { ...found.socials, [part ?? field]: cell };
     } else if (!NOT_READ_BACK.includes(field)) found[part ? `${field}.${part}` : field] = valueOfCell(field, cell);
   }
+  // A row without a date was typed into the file.
+  if (!firstSeen && Object.keys(found).length) found.source ??= 'import';
   return compact({ found, firstSeen });
 }
 
