@@ -4,21 +4,21 @@ import { LeadlineError, messageOf } from '../base/errors.js';
 import { redact } from '../base/redact.js';
 import type { Reply, Row } from '../base/reply.js';
 import type { Services } from '../tools/tool.js';
+import type { CallCommand } from './command-line.js';
 import { callToFile } from './out-file.js';
-import { type CommandTerms, type ToolRequest, WholeCall, withoutPage } from './whole-call.js';
+import { type CommandTerms, WholeCall, withoutPage } from './whole-call.js';
 
 const EXIT = { finished: 0, failed: 1, stillRunning: 2 };
 
 /** `leadline call`. Gives the exit code. */
 export async function callCommand(
   services: Services,
-  { tool, json, out }: { tool: string; json?: string; out?: string },
+  { tool, json, out, preset }: CallCommand,
   terms: CommandTerms,
 ): Promise<number> {
   const request = { tool, args: parseArguments(json === '-' ? await readText(process.stdin) : json) };
   const call = new WholeCall(services, request, terms);
-  const finish = (step: ToolRequest): Promise<Reply> => new WholeCall(services, step, terms).finish();
-  const reply = await (out === undefined ? call.finish() : callToFile(request, out, finish));
+  const reply = await (out === undefined ? call.finish() : callToFile(services, request, { out, preset }, terms));
   await pipeline(async function* () {
     for await (const text of asJson(reply, call.rows(reply))) yield redact(text, terms.token);
   }, process.stdout).catch((error) => {

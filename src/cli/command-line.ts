@@ -1,12 +1,18 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { VERSION } from '../base/version.js';
+import { PRESETS } from '../leads/export/formats.js';
 import { findTool, TOOLS } from '../tools/catalogue.js';
 import { inputSchemaOf, signatureOf } from '../tools/input-schema.js';
 
-export type CommandLine =
-  | { mode: 'serve' }
-  | { mode: 'stdio'; options: string[] }
-  | { mode: 'call'; tool: string; json?: string; out?: string };
+export interface CallCommand {
+  mode: 'call';
+  tool: string;
+  json?: string;
+  out?: string;
+  preset?: string;
+}
+
+export type CommandLine = { mode: 'serve' } | { mode: 'stdio'; options: string[] } | CallCommand;
 
 function toolHelp(name = ''): string {
   const tool = findTool(name);
@@ -32,19 +38,21 @@ export function readCommandLine(): CommandLine {
   program
     .command('stdio')
     .description('serve MCP on standard input and output')
-    .argument('[options...]', 'as on the MCP URL, such as wait=30 tools=google_maps_leads')
+    .argument('[options...]', 'as on the MCP URL, such as wait=30 tools=find_leads')
     .action((options: string[]) => {
       chosen = { mode: 'stdio', options };
     });
   program
     .command('call')
     .description('run one tool to its end, and print the reply with every row as JSON')
-    .argument('<tool>', 'such as website_contacts')
-    .argument('[json]', `its arguments, such as '{"domains":["example.com"]}', or - for standard input`)
+    .argument('<tool>', 'such as find_leads')
+    .argument('[json]', `its arguments, such as '{"searchQueries":["dentists in Austin"]}', or - for standard input`)
     .option('--out <file>', 'write the rows to a .csv, .xlsx or .json file instead')
+    .addOption(new Option('--preset <name>', "give that file a product's own columns").choices(PRESETS))
     .addHelpText('after', ({ command }) => toolHelp(command.args[0]))
-    .action((tool: string, json: string | undefined, { out }: { out?: string }) => {
-      chosen = { mode: 'call', tool, json, out };
+    .action((tool: string, json: string | undefined, { out, preset }: Pick<CallCommand, 'out' | 'preset'>) => {
+      if (preset && !out) program.error('error: --preset needs --out');
+      chosen = { mode: 'call', tool, json, out, preset };
     });
   program.parse();
   return chosen;

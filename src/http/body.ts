@@ -1,6 +1,7 @@
 import type { Request, RequestHandler, Response } from 'express';
 import { isObject } from '../base/json.js';
 import { Allowance } from '../base/memory.js';
+import { pause } from '../base/waiting.js';
 import { whenAbandoned } from '../mcp/deliveries.js';
 
 const SMALL_BYTES = 128 * 1024;
@@ -17,6 +18,15 @@ type Parser = (options: {
 }) => RequestHandler;
 type BodyFault = 'too_large' | 'unreadable';
 
+/** Undefined for a compressed body, and for one of no stated length that passes what Node takes in unasked. */
+async function sizeOf(req: Request): Promise<number | undefined> {
+  const { 'content-length': length, 'content-encoding': encoding } = req.headers;
+  if (encoding) return undefined;
+  if (length) return Number(length);
+  while (!req.complete && !req.destroyed && req.readableLength < req.readableHighWaterMark) await pause(2);
+  return req.complete ? req.readableLength : undefined;
+}
+
 /**
  * Fills `req.body` with one of Express's parsers, and gives what is wrong with the body, if anything. A large body
  * stays unread in the network until there is room to hold it for as long as its request lasts.
@@ -32,8 +42,7 @@ export function bodyReader(
     verify: (req, _res, body) => void (body.length > SMALL_BYTES && large.add(req as object)),
   });
   return async (req, res) => {
-    const { 'content-length': length, 'content-encoding': encoding } = req.headers;
-    const mostBytes = length && !encoding ? Number(length) : limit;
+    const mostBytes = (await sizeOf(req)) ?? limit;
     const takesTurn = mostBytes > SMALL_BYTES && mostBytes <= limit;
     const giveBack = takesTurn && (await largeBodies.borrow((mostBytes * COPIES) / 2 ** 20, whenAbandoned(res)));
     const error = await new Promise<unknown>((resolve) => parse(req, res, resolve));

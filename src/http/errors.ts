@@ -10,7 +10,10 @@ export const ERRORS = {
   FORBIDDEN: { status: 403, meaning: 'Another user, a host that is not allowed, or a page of another site.' },
   NOT_FOUND: { status: 404, meaning: 'There is no such project, lead, saved search or job.' },
   METHOD_NOT_ALLOWED: { status: 405, meaning: 'The route takes another method.' },
-  CONFLICT: { status: 409, meaning: 'The Idempotency-Key belongs to another request, or its turn is in progress.' },
+  CONFLICT: {
+    status: 409,
+    meaning: 'The turn or job is in progress, or the Idempotency-Key belongs to another request.',
+  },
   EXPIRED: { status: 410, meaning: "The job's rows are no longer kept." },
   TOO_LARGE: { status: 413, meaning: 'The file, the project or the job would pass its limit. Nothing was changed.' },
   FEATURE_NOT_SUPPORTED: {

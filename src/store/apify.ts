@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { createGzip } from 'node:zlib';
 import pRetry from 'p-retry';
@@ -142,9 +141,7 @@ export function openApifyStore(api: ApifyApi, actorId = 'actor'): VersionedStore
     maxFileBytes: MAX_PAYLOAD_BYTES,
     putFile: (key, file) =>
       using(async ({ storeId, records }) => {
-        const body = await buffer(
-          ('open' in file ? file.open() : createReadStream(file.path)).compose<NodeJS.ReadableStream>(createGzip()),
-        );
+        const body = await buffer(file.open().compose<NodeJS.ReadableStream>(createGzip()));
         if (body.length > MAX_PAYLOAD_BYTES) throw tooLarge();
         const upload = { body, headers: { 'content-type': file.contentType, 'content-encoding': 'gzip' } };
         await api.send(`${records}/${key}`, { method: 'PUT', upload, timeoutMs: 60_000 }).catch((error) => {

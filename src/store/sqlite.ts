@@ -1,4 +1,4 @@
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -48,8 +48,7 @@ export function openSqliteStore(dataDir: string): VersionedStore {
     putFile: (key, file) =>
       using(async (database) => {
         database.put(key, FILE_MARK);
-        const content = 'open' in file ? file.open() : createReadStream(file.path);
-        await pipeline(content, createWriteStream(pathOf(key))).catch(async (error) => {
+        await pipeline(file.open(), createWriteStream(pathOf(key))).catch(async (error) => {
           await remove(database, key);
           throw error;
         });

@@ -21,7 +21,7 @@ export interface Store {
   dropClaim(key: string): Promise<void>;
 
   /** Throws `too_large` for a file that passes `maxFileBytes` even when gzipped. */
-  putFile(key: string, file: FileToStore): Promise<FileLocation>;
+  putFile(key: string, file: { open(): Readable; contentType: string }): Promise<FileLocation>;
   readonly maxFileBytes?: number;
   /** Where a stored file is on this machine. On Apify, never. */
   filePath(key: string): Promise<string | undefined>;
@@ -29,8 +29,6 @@ export interface Store {
   /** Leaves no trace of deleted and overwritten records on the disk. It rewrites a local store, so call it once, last. */
   scrub(): Promise<void>;
 }
-
-export type FileToStore = { contentType: string } & ({ open(): Readable } | { path: string });
 
 export type FileLocation =
   { kind: 'local'; path: string } | { kind: 'signed'; url: string } | { kind: 'console'; url: string };

@@ -22,7 +22,7 @@ export interface Caller extends JobCaller {
   sharesFiles: boolean;
   /** The tools that the client's owner chose. Undefined for all. */
   tools?: string[];
-  /** A file that came with the call, for `import_leads`. It waits on the disk until it is read. */
+  /** A file that came with the call, for `import_leads`. */
   upload?: { bytes: number; read(): Promise<Buffer> };
   /** Where `export_results` writes its file, and ends it, instead of storing it. */
   openDownload?(fileName: string): Writable;

@@ -30,6 +30,7 @@ describe('the OpenAPI document', () => {
       '/api/v1/projects/{projectId}/leads': 'GET, POST, PATCH, DELETE',
       '/api/v1/projects/{projectId}/runs': 'POST',
       '/api/v1/jobs/{jobId}': 'GET',
+      '/api/v1/jobs/{jobId}/export': 'GET',
     });
     const other = await server.fetch('/api/v1/projects');
     expect([other.status, (await other.json()).code]).toEqual([404, 'NOT_FOUND']);

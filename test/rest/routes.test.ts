@@ -1,3 +1,5 @@
+import { request } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { madeUpPlaces, startFakeOverture } from '../places/fake-overture/index.js';
 import { startServer } from '../support/server.js';
@@ -99,6 +101,29 @@ describe('leads', () => {
     ]);
   });
 
+  it('can be previewed, with an encoding and a corrected column', async () => {
+    const query = new URLSearchParams({ dryRun: 'true', encoding: 'latin1', mapping: '{"Wer":"name"}' });
+    const body = Buffer.from('Wer,Email\nMüller,a@m.example\n', 'latin1');
+    const preview = await api(local, 'POST', `/projects/previewed/leads?${query}`, { body });
+    expect(preview.body).toMatchObject({ status: 'estimate', items: [{ name: 'Müller' }] });
+    expect((await api(local, 'GET', '/projects/previewed/leads')).body).toEqual([]);
+  });
+
+  it('take turns when they are large, whether or not a sender gives up', async () => {
+    const stalled = request(`${local.url}/api/v1/projects/stalled/leads`, {
+      method: 'POST',
+      headers: { 'content-length': 19_000_000 },
+    });
+    await new Promise((resolve) => stalled.on('error', () => {}).write('Name\n', resolve));
+    expect((await upload('small', CSV)).status).toBe(200);
+    const chunked = { body: new Blob([CSV]).stream(), duplex: 'half' };
+    expect((await api(local, 'POST', '/projects/small/leads', chunked)).status).toBe(200);
+    const waiting = upload('large', `Name,Remark\n${`Oak,${'x'.repeat(1000)}\n`.repeat(200)}`);
+    expect(await Promise.race([waiting, sleep(300, 'waits')])).toBe('waits');
+    stalled.destroy();
+    expect((await waiting).status).toBe(200);
+  });
+
   it('are unchanged by a refused file, and a project that does not exist reads as empty', async () => {
     const form = new FormData();
     form.set('file', new Blob([CSV]));
@@ -125,6 +150,11 @@ describe('a list without a token', () => {
     expect(found).toMatchObject({ status: 'done', total: 4 });
     const ids = (await leads('GET')).body.map(({ id }) => id);
     expect((await leads('PATCH', '', { ids: ids.slice(0, 2), set: { status: 'contacted' } })).body.updated).toBe(2);
+    const csv = await leads('GET', '?format=csv&preset=mailmerge&where=status!=contacted');
+    expect(csv.body.toString().match(/@/g)).toHaveLength(2);
+    expect((await api(local, 'GET', `/jobs/${found.jobId}/export?fields=name`)).body).toEqual(
+      found.items.map(({ id, name }) => ({ id, name })),
+    );
     expect((await leads('DELETE', `?ids=${ids[0]}&ids=${ids[3]}`)).body.deleted).toBe(2);
     expect((await leads('GET')).body.map(({ id, status }) => [id, status])).toEqual([
       [ids[1], 'contacted'],

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { type FakeApify, startFakeApify } from '../fake-apify/index.js';
+import { madeUpPlaces, startFakeOverture } from '../places/fake-overture/index.js';
 import { runLeadline, startLeadline, temporaryFolder } from '../support/server.js';
 import { INITIALIZE, maps } from './wire.js';
 
@@ -114,6 +115,23 @@ describe('leadline call', () => {
     expect(one.stdout).not.toContain('expiresAt');
     expect(JSON.parse(readFileSync(join(folder, 'one.json'), 'utf8'))).toEqual([items[3]]);
     expect(apify.runs).toHaveLength(1);
+  });
+
+  it('goes from nothing to a spreadsheet in one command, with no token', async () => {
+    const overture = await startFakeOverture(madeUpPlaces(5));
+    const find = (...more) => {
+      const args = JSON.stringify({ searchQueries: ['dentists in Austin, TX'], project: 'Austin', targetLeads: 3 });
+      return runLeadline(['call', 'find_leads', args, ...more], { folder, env: overture.env });
+    };
+    expect((await find('--out', 'first.csv', '--preset', 'mailmerge')).code).toBe(0);
+    const { items } = JSON.parse((await find()).stdout);
+    const nothingNew = JSON.parse((await find('--out', 'first.csv')).stdout);
+    await overture.close();
+    expect(items.map(({ source }) => source)).toEqual(['overture', 'overture']);
+    expect([nothingNew.path, readFileSync(join(folder, 'first.csv'), 'utf8').match(/@/g).length]).toEqual([
+      undefined,
+      3,
+    ]);
   });
 
   it('takes its arguments on standard input, and reads on past a page', async () => {

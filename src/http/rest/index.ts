@@ -6,12 +6,21 @@ import type { Deployment } from '../deployment.js';
 import { HttpError } from '../errors.js';
 import { agentRoute } from './agent-route.js';
 import { deleteRoute, editRoute } from './edit-routes.js';
+import { exportRoute, importRoute, jobExportRoute } from './file-routes.js';
 import { jobRoute, runRoute } from './job-routes.js';
-import { exportRoute, importRoute } from './lead-routes.js';
 import type { Route } from './route.js';
 import { refuseOtherSites } from './same-site.js';
 
-const ROUTES: Route[] = [agentRoute, exportRoute, importRoute, editRoute, deleteRoute, runRoute, jobRoute];
+const ROUTES: Route[] = [
+  agentRoute,
+  exportRoute,
+  importRoute,
+  editRoute,
+  deleteRoute,
+  runRoute,
+  jobRoute,
+  jobExportRoute,
+];
 
 const openApiText = once(async () => JSON.stringify((await import('./openapi.js')).openApiDocument(ROUTES)));
 
