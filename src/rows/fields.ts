@@ -1,5 +1,6 @@
 import { isObject } from '../base/json.js';
 import type { Row, RowKind } from '../base/reply.js';
+import { OVERTURE_CREDIT } from '../geography/credits.js';
 
 export type Scalar = string | number | boolean;
 
@@ -17,6 +18,8 @@ export type RowWithCells = Row & { [FILE_CELLS]?: () => Row };
 export const ANY_FIELD = '*';
 /** Sets Leadline's columns apart from the user's, in an export that has both. */
 export const OWN_PREFIX = 'Leadline ';
+/** Sets a user's column apart from one of Leadline's with the same name. */
+export const IMPORTED_SUFFIX = ' (imported)';
 /** The lists that get a column for each value in an export, and what those columns are called. */
 export const SPREAD_LISTS = new Map([
   ['emails', 'email'],
@@ -60,8 +63,10 @@ export function fieldReader(field: string): (row: RowWithCells) => unknown {
   const ownName = name.startsWith(OWN_PREFIX.toLowerCase()) ? name.slice(OWN_PREFIX.length) : name;
   const [, column = '', place] = /^(.*?)(?: (\d+))?$/s.exec(ownName) ?? [];
   const list = LIST_OF_COLUMN.get(column);
-  const asExported = (row: Row): unknown => {
+  const asExported = (row: RowWithCells): unknown => {
     if (ownName === 'mapsurl') return mapsUrlOf(row);
+    if (ownName === 'credit') return creditOf(row);
+    if (name.endsWith(IMPORTED_SUFFIX)) return valueAt(row[FILE_CELLS]?.(), name.slice(0, -IMPORTED_SUFFIX.length));
     const values = list && row[list];
     if (Array.isArray(values)) return place ? values[Number(place) - 1] : values;
     return valueAt(row.socials, ownName) ?? (ownName === name ? undefined : valueAt(row, ownName));
@@ -104,6 +109,10 @@ export function mapsUrlOf({ name, placeId }: Row): string | undefined {
   if (!name || !placeId) return undefined;
   const query = new URLSearchParams({ api: '1', query: String(name), query_place_id: String(placeId) });
   return `https://www.google.com/maps/search/?${query}`;
+}
+
+export function creditOf({ source, openId }: Row): string | undefined {
+  return source === 'overture' || openId ? OVERTURE_CREDIT : undefined;
 }
 
 export function scalarsOf(value: unknown, found: Scalar[] = []): Scalar[] {

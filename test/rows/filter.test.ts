@@ -56,6 +56,7 @@ describe('conditions', () => {
     ['facebook missing', 'BC'],
     ['City=austin', 'A'],
     ['firma=Eiche', 'A'],
+    ['Firma (imported)=Eiche', 'A'],
     ['people.role=owner', 'A'],
     ['"A>B" present', 'C'],
     ['phone=(617) 555-0100', 'A'],
