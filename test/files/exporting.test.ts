@@ -106,7 +106,7 @@ describe('columns', () => {
 
   it('can be filtered by any header that has a value', async () => {
     const [headers, row] = await lists.table('leads');
-    for (const header of headers.filter((name, column) => row[column] && !/credit|version/.test(name))) {
+    for (const header of headers.filter((name, column) => row[column] && name !== 'Leadline version')) {
       const { total } = await lists.exportReply('leads', { where: [`"${header}" present`] });
       expect([header, total > 0]).toEqual([header, true]);
     }

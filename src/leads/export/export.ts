@@ -7,7 +7,6 @@ import { ANY_FIELD, type RowShape } from '../../rows/fields.js';
 import { type FilterArguments, RowSelector } from '../../rows/filter.js';
 import type { Store } from '../../store/store.js';
 import { type Lead, leadRow, trackedAs } from '../lead.js';
-import type { Project } from '../project.js';
 import type { Projects } from '../projects.js';
 import type { ExportFormat, PresetName } from './formats.js';
 import { chosenFields, type Layout, through, wholeRows } from './layout.js';
@@ -51,7 +50,7 @@ export async function exportProject(
   }
   const shape: RowShape = { rowKind: 'lead', columns: project.columns.map((column) => column.name) };
   const added = project.columns.filter((column) => !column.isImported && !trackedAs(column.name));
-  const isPlain = destination.openDownload && request.format === 'json';
+  const isPlain = request.format === 'json' && request.fields?.includes(ANY_FIELD);
   const chosen =
     chosenLayout(
       request,
@@ -117,14 +116,5 @@ function deliver<Item>(
     if (total === 0) return { status: 'empty', total, notes: [...notes, 'There are no rows, so no file was made.'] };
     const saved = await inTurn(total > MANY_ROWS, () => saveExport(spooled, file, store, baseUrl));
     return { ...saved, notes: [...notes, ...(saved.notes ?? [])] };
-  });
-}
-
-export async function streamProject(project: Project, format: ExportFormat, destination: Writable): Promise<void> {
-  const layout = format === 'json' ? through<Lead>(leadRow, wholeRows({})) : wholeLeads(project, async () => {});
-  await Spool.using(async (spool) => {
-    const source = { batches: project.leads(), toRow: leadRow, layout };
-    const { positions, write } = await spoolExport(source, new RowSelector({}), format, spool);
-    await pipeline(write(positions), destination);
   });
 }

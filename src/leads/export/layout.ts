@@ -1,8 +1,8 @@
 import { compact } from '../../base/json.js';
 import { nearest } from '../../base/nearest.js';
 import type { Row } from '../../base/reply.js';
-import { fieldPicker, fieldReader, knownFields, type RowShape } from '../../rows/fields.js';
-import { type Cell, type Cells, cellOf, creditOf, flatten, ID_HEADER, inLeadOrder } from './own-columns.js';
+import { creditOf, fieldPicker, fieldReader, knownFields, type RowShape } from '../../rows/fields.js';
+import { type Cell, type Cells, cellOf, flatten, ID_HEADER, inLeadOrder } from './own-columns.js';
 
 export interface FileColumn {
   /** What `rowsOf` calls it. */

@@ -1,7 +1,6 @@
 import { compact, isObject } from '../../base/json.js';
 import type { Row } from '../../base/reply.js';
-import { OVERTURE_CREDIT } from '../../geography/credits.js';
-import { mapsUrlOf, NETWORKS, OWN_PREFIX, SPREAD_LISTS } from '../../rows/fields.js';
+import { creditOf, mapsUrlOf, NETWORKS, OWN_PREFIX, SPREAD_LISTS } from '../../rows/fields.js';
 import { contactsIn, readCount, readDegrees, readRating } from '../import/values.js';
 import type { Business, NewLead, Person } from '../lead.js';
 
@@ -57,13 +56,9 @@ export function flatten(row: Row): Cells {
       }
     }
   }
+  // A line above or below the table would be imported as a lead, so each row carries its own credit.
   add(CREDIT_COLUMN, creditOf(row));
   return cells;
-}
-
-/** The credit goes in a cell of each row, since a line above or below the table would be imported as a lead. */
-export function creditOf({ source, openId }: Row): string | undefined {
-  return source === 'overture' || openId ? OVERTURE_CREDIT : undefined;
 }
 
 export function cellOf(value: unknown): Cell {

@@ -1,8 +1,9 @@
 import type { Row } from '../../base/reply.js';
+import { creditOf } from '../../rows/fields.js';
 import { countedRows } from '../import/wording.js';
 import type { PresetName } from './formats.js';
 import { cellReader, columnsNamed, type Layout } from './layout.js';
-import { type Cells, cellOf, creditOf, ID_HEADER } from './own-columns.js';
+import { type Cells, cellOf, ID_HEADER } from './own-columns.js';
 import { contactOf, type Recipient, recipientsOf } from './recipients.js';
 
 const PLACEHOLDER = '[not provided]';

@@ -1,4 +1,4 @@
-import { OWN_PREFIX } from '../../rows/fields.js';
+import { IMPORTED_SUFFIX, OWN_PREFIX } from '../../rows/fields.js';
 import { businessOf, type Lead, leadId, leadRow, ownFields, userCells } from '../lead.js';
 import type { Project } from '../project.js';
 import { type Layout, withCredit } from './layout.js';
@@ -42,7 +42,7 @@ export class ProjectColumns {
     const before = this.list.length;
     const addUsers = (columns: Project['columns']): void => {
       for (const { name, header } of columns) {
-        this.add('user', name, this.has('leadline', header) ? `${header} (imported)` : header);
+        this.add('user', name, this.has('leadline', header) ? header + IMPORTED_SUFFIX : header);
       }
     };
     const prefix = this.isBesideImport ? OWN_PREFIX : '';

@@ -3,7 +3,7 @@ import type { Lead, NewLead } from '../lead.js';
 import type { Project } from '../project.js';
 import type { Projects } from '../projects.js';
 import type { FileRevision } from '../reimport.js';
-import { LeadTable, type ReadOptions } from './read-leads.js';
+import type { LeadTable } from './read-leads.js';
 import { type ImportReport, type RowResult, report } from './report.js';
 import { RevisionReader } from './revisions.js';
 import { optOutOf } from './suppress.js';
@@ -12,15 +12,6 @@ import { bare } from './values.js';
 import { countedRows } from './wording.js';
 
 const BATCH_ROWS = 500;
-
-export async function importFile(
-  projects: Projects,
-  name: string,
-  content: Buffer | string,
-  options?: ReadOptions,
-): Promise<ImportReport> {
-  return importTable(projects, name, await LeadTable.read(content, options));
-}
 
 /** Adds a file's rows to a project, and takes the changes in those that were exported from it: all, or none if it throws. */
 export async function importTable(projects: Projects, name: string, table: LeadTable): Promise<ImportReport> {
