@@ -19,8 +19,8 @@ const THIRD_PARTY = anyOf(`
   (?:technische_)?(?:umsetzung|realisierung|realisation) gestaltung programmierung konzeption design(?=_?[:/&,]|_und) bildnachweise?
   hebergeur hebergement(?=_(?:du_site|web)) conception creation_du_site credits diseno_web desarrollo_web realizzazione realizacja wykonanie webontwerp`);
 const AUTHORITY = anyOf(`
-  aufsichtsbehorden? (?:zustandige_)?kammer [a-z]*(?:arzte|anwalts|berater|handwerks|handels|architekten)kammer kassen(?:zahn)?arztliche
-  [a-z]*schlichtungsstelle berufshaftpflicht[a-z]* (?:landes)?(?:datenschutz)?beauftragter?(?=_fur|\\b) supervisory_authority
+  aufsichtsbehorden? kammer (?:landes)?(?:(?:zahn|tier)?arzte|rechtsanwalts|steuerberater|handwerks|handels|architekten|apotheker)kammer kassen(?:zahn)?arztliche
+  (?:verbraucher|universal)?schlichtungsstelle berufshaftpflicht[a-z]* (?:landes)?(?:datenschutz)?beauftragter?(?=_fur|\\b) supervisory_authority
   data_protection_(?:officer|authority) information_commissioner.s_office ombudsman delegue_a_la_protection mediateur cnil
   agencia_espanola_de_proteccion garante_per_la_protezione autoriteit_persoonsgegevens`);
 const START = new RegExp(`(?<![a-z])(?:(${CREDIT})|(${THIRD_PARTY})(?![a-z])|${AUTHORITY}(?![a-z]))`, 'g');
@@ -46,7 +46,7 @@ export function thirdPartySpans(folded: string, startsPart: (offset: number) => 
         .at(-1) ?? '';
     const lineEnd = endOfLine(folded, index);
     const after = folded.slice(index + label.length, Math.min(lineEnd, index + 300)).trim();
-    const isHeading = before.length < 15 && after.length < 35 && !/[@\d]/.test(after);
+    const isHeading = before.length < 20 && after.length < 35 && !/[@\d]/.test(after);
     const isLabel = /^[^.:]{0,30}:/.test(after);
     let opensBlock = after.endsWith(':');
     if (credit) {

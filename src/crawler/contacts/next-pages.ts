@@ -43,6 +43,7 @@ const NAMED = new RegExp(
 const NOT_A_PAGE =
   /\.(?:pdf|jpe?g|png|gif|webp|svg|zip|docx?|xlsx?|mp[34]|vcf|ics|css|js|xml)(?:[?#]|$)|\/cdn-cgi\/|contact.?lens/i;
 const MAX_NAME_WORDS = 4;
+const TOO_MANY_WORDS = /^(?:[a-z]+[ -]){4}[a-z]/i;
 const MAX_LOADER_CHARS = 8192;
 const PART = /^[\w./-]{0,80}(?:header|nav|menu|footer)[\w-]{0,20}\.(?:html?|php)$/i;
 const USUAL_NAMES: Record<string, string> = {
@@ -73,7 +74,7 @@ export function classifyLink(href: string, label: string): PageLink | undefined 
 }
 
 function kindIn(name: string): { rank: number; words: number } | undefined {
-  if (name.length < 3 || name.length > 40) return undefined;
+  if (name.length < 3 || name.length > 40 || TOO_MANY_WORDS.test(name)) return undefined;
   const lower = name.toLowerCase();
   const folded = /[^ -$&-~]/.test(lower)
     ? percentDecoded(lower).normalize('NFD').replace(/\p{M}/gu, '').replaceAll('ł', 'l')

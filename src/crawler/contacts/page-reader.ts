@@ -9,12 +9,13 @@ import { Findings, type PageContacts } from './findings.js';
 import { readMarkup } from './markup.js';
 import { isWithin, type Span } from './outline.js';
 import { PageScanner } from './page-scanner.js';
-import { MentionReader } from './people/mentions.js';
+import { mentionsIn } from './people/mentions.js';
 import { OwnName } from './people/own-name.js';
 import { phonesInText } from './phones.js';
 import { fold } from './wording.js';
 
 const LITTLE_TEXT_CHARS = 150;
+const UNBROKEN_CHARS = 96 * 1024;
 const MAX_THIRD_PARTIES = 100;
 const HOME_PATH = /^\/(?:[a-z]{2}\/?)?(?:index\.\w+)?$/;
 const ABOUT_THE_BUSINESS =
@@ -50,7 +51,7 @@ class TextReader {
     traits.ownName = fold([scanner.title, scanner.siteName, scanner.outline.firstHeading, findings.site].join(' | '));
     let start = 0;
     for (const section of scanner.visible.sections()) {
-      if (start) await letOthersRun();
+      if (start > UNBROKEN_CHARS) await letOthersRun();
       this.readSection(section, start);
       start += section.length;
     }
@@ -88,7 +89,7 @@ class TextReader {
     const isPost = scanner.isDated && !ABOUT_THE_BUSINESS.test(new URL(this.url).pathname);
     if (isPost || !findings.wantsMentions()) return;
     const ownName = new OwnName(`${findings.traits.ownName} | ${copyright}`);
-    findings.addMentions(new MentionReader(text, start, scanner.outline, ownName).read());
+    findings.addMentions(mentionsIn(text, start, scanner.outline, ownName));
   }
 
   /** What tags gave is the business's own, unless it stands only among a third party's details. */

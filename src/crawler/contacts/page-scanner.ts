@@ -13,12 +13,22 @@ import { classifyLink, partAt, partsLoadedBy } from './next-pages.js';
 import { Outline } from './outline.js';
 import { mentionsInJson, structuredValues } from './structured-data.js';
 import { Gap, type TextMark, VisibleText } from './visible-text.js';
+import { anyOf } from './wording.js';
 
 const INLINE = new Set(
   'a abbr b bdi bdo big code del em font i img ins kbd mark nobr s samp script small span strong sub sup tt u'.split(
     ' ',
   ),
 );
+const ALWAYS_READ = new Set(['a', 'area', 'meta', 'script', 'html', 'base', 'frame', 'pre', 'joomla-hidden-mail']);
+/** What any rule may look for in the attributes of another tag. Nine tags in ten hold none of it, and are passed over. */
+const TELLING = new RegExp(
+  anyOf(`
+    @ &#(?:64|x40) [mM]ail MAIL znvygb bWFpbHRv on[cC]lick itemprop canonical \\.htm \\.php (?<!aria-|overflow[-:]|overflow:_)hid none NONE invisible nodis spam
+    rot[-\\w]?[14] r13 r47 \\b(?:at|AT)\\b at.?(?:sign|symbol|zeichen) arroba klammeraffe [fF]ax -(?:ep|content-p|eml|contact|enc|domain|host|website|server)
+    [tT]estimon temoign kundenstimm bewertung recension [rR]eview comment author byline avis`),
+);
+const NEVER_READ = new Set(['path', 'source', 'option', 'svg', 'use', 'g', 'circle', 'rect', 'polygon']);
 const DRAWN_AT_SIGN =
   /(?:^|[\s/_-])(?:fa-at|icon-at|at[_-]?(?:sign|symbol|zeichen)|arroba|klammeraffe)(?:$|[\s.])|(?:^|\/)at(?:$|\.(?:gif|png|svg|jpg))|^[[(]at[\])]$|^@$/i;
 const HANDLE_LINK = /^(?:xmpp|sips?|acct|matrix):|^https:\/\/[^/]+\/@[\w.-]+\/?$/i;
@@ -46,6 +56,11 @@ export class PageScanner implements MarkupHandler {
   private link?: { href: string; title: string; start: TextMark; isMail: boolean };
 
   constructor(private readonly findings: Findings) {}
+
+  wantsAttributes(name: string, written: string): boolean {
+    if (ALWAYS_READ.has(name) || this.findings.evidence !== undefined) return true;
+    return !NEVER_READ.has(name) && TELLING.test(written);
+  }
 
   open(name: string, attributes: Attributes): void {
     const isHidden = this.hidden.open(name, attributes);

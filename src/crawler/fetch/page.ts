@@ -4,7 +4,7 @@ import type { Arrival } from './fetcher.js';
 
 export const PAGE_MS = 15_000;
 const PAGE_BYTES = 10 * 1024 * 1024;
-// The sniffer reads all of these even after it has found a <meta> tag. Browsers promise only 1,024.
+// Browsers promise to look for a <meta> tag in only 1,024.
 const SNIFF_BYTES = 8192;
 const TURNED_AWAY = new Set([401, 403, 406, 429, 451, 999]);
 const TEXT_TYPE = /^text\/|^application\/(?:[\w.-]+\+)?(?:json|xml)$|^$/;
@@ -61,11 +61,21 @@ export async function readAsPage<T>(arrival: Arrival, use: (page: Page) => T | P
   return readWhole(arrival, PAGE_BYTES, (bytes) => {
     if (bytes.length <= CHALLENGE_BYTES && type.includes('html')) refuseChallenge(bytes);
     const transportLayerEncodingLabel = /charset=["']?([\w:-]+)/i.exec(header('content-type'))?.[1];
-    const text = decodeBuffer(bytes, { transportLayerEncodingLabel, defaultEncoding: 'utf-8', maxBytes: SNIFF_BYTES });
+    const text = decodeBuffer(bytes, {
+      transportLayerEncodingLabel,
+      defaultEncoding: 'utf-8',
+      maxBytes: sniffLengthOf(bytes),
+    });
     return use({ url: url.href, contentType: type || 'text/html', text, header });
   });
 }
 
 function refuseChallenge(bytes: Buffer): void {
   if (CHALLENGE_PAGE.test(bytes.toString('latin1'))) throw new FetchError('blocked', 'it answered with a bot check');
+}
+
+// The sniffer reads all that it is allowed to, even after it has found the tag.
+function sniffLengthOf(bytes: Buffer): number {
+  const tag = /<meta[^<>]{0,200}charset[^<>]{0,200}>/i.exec(bytes.toString('latin1', 0, SNIFF_BYTES));
+  return Math.max(256, tag ? tag.index + tag[0].length : 0);
 }

@@ -3,14 +3,15 @@ import type { Outline } from '../outline.js';
 import { JOINT } from '../visible-text.js';
 import { fold } from '../wording.js';
 import { type NameSpan, namesIn } from './names.js';
-import { TITLE_CUE, type Title, titleAt } from './titles.js';
+import { type Title, titleAt } from './titles.js';
 
 const SHORT_LINE_CHARS = 100;
 const MAX_LINE_CHARS = 1500;
 const CARD_LINES = 3;
 const TWO_CAPITALS = /[A-ZÀ-ÞĆČŁŚŠŹŻŽ][^ ]{1,30} (?:[a-z]{2,5} ){0,2}(?:d['’])?[A-ZÀ-ÞĆČŁŚŠŹŻŽ]/;
 const JOINT_BEFORE_WORD = new RegExp(`${JOINT}(?=[A-ZÀ-Þ(])`, 'g');
-const QUOTATION = /^["“„«].{25}|.{25}[.!]["”“»]$|[★⭐]{3}/;
+const HAS_WORDS = /[^\s|·•–—-]/;
+const QUOTATION = /^["“„«].{25}|[.!]["”“»]$|[★⭐]{3}/;
 const SIGNED_QUOTATION = /^["“„«].*["”“»] ?[-–—~]/;
 const LABEL = /:$|^(?:meet|about|a message|vertret|represent|verantwortl)/i;
 const DEGREES = /^(?:[A-Z][a-z]?[A-Z.][A-Za-z.]{0,4}(?:[, ]+|$)){1,4}$/;
@@ -20,12 +21,30 @@ const NOTICE_HEADING =
   /^(?:impressum|angaben gem|informationen? (?:gem|nach|laut)|anbieterkenn|offenlegung|medieninhaber)/;
 const STREET_AND_TOWN = /^[^\n]{3,40} \d{1,4} ?[a-z]?[\n,] ?(?:[a-z]{1,2}-)?\d{4,5} [a-z]/;
 
-export interface Line {
-  text: string;
-  /** Where it starts in the page's visible text. */
-  offset: number;
-  names: NameSpan[];
-  isShort: boolean;
+/** Most lines are never looked at, so each is taken apart on first use. */
+export class Line {
+  readonly isShort: boolean;
+  private tidied?: string;
+  private found?: NameSpan[];
+
+  /** `offset` is where it starts in the page's visible text. */
+  constructor(
+    private readonly written: string,
+    readonly offset: number,
+    private readonly outline: Outline,
+  ) {
+    this.isShort = written.length <= SHORT_LINE_CHARS;
+  }
+
+  get text(): string {
+    this.tidied ??= this.written.replace(JOINT_BEFORE_WORD, ' ').replaceAll(JOINT, '');
+    return this.tidied;
+  }
+
+  get names(): NameSpan[] {
+    this.found ??= TWO_CAPITALS.test(this.text) && !this.outline.isOthersWord(this.offset) ? namesIn(this.text) : [];
+    return this.found;
+  }
 }
 
 /** The lines of a text with the names in them, and what the lines around a name say of it. */
@@ -40,20 +59,34 @@ export class Layout {
   ) {
     let offset = start;
     for (const written of text.split('\n')) {
-      const line = written.slice(0, MAX_LINE_CHARS).replace(JOINT_BEFORE_WORD, ' ').replaceAll(JOINT, '');
-      const isShort = line.length <= SHORT_LINE_CHARS;
-      const mayName = TWO_CAPITALS.test(line) && (isShort || TITLE_CUE.test(line)) && !outline.isOthersWord(offset);
-      if (/[^\s|·•–—-]/.test(line))
-        this.lines.push({ text: line, offset, isShort, names: mayName ? namesIn(line) : [] });
+      if (HAS_WORDS.test(written)) this.lines.push(new Line(written.slice(0, MAX_LINE_CHARS), offset, outline));
       offset += written.length + 1;
     }
+  }
+
+  /** The lines that hold one of these ascending offsets, and the short lines close enough to share a card with one. */
+  around(offsets: number[]): number[] {
+    const indexes = new Set<number>();
+    let index = 0;
+    for (const offset of offsets) {
+      while ((this.lines[index + 1]?.offset ?? Number.POSITIVE_INFINITY) <= offset) index++;
+      const reach = this.lines[index]?.isShort ? CARD_LINES : 0;
+      for (let near = index - reach; near <= index + reach; near++) {
+        if (near === index || near === index + 1 || this.lines[near]?.isShort) indexes.add(near);
+      }
+    }
+    return [...indexes].sort((a, b) => a - b);
   }
 
   /** Whether the line signs a quotation. On a team page, the card before may end with a motto. */
   isSignature(index: number): boolean {
     if (SIGNED_QUOTATION.test(this.textAt(index))) return true;
-    const followsCard = this.isOnlyName(index - 2) || this.isOnlyName(index - 3);
-    return this.lines[index]?.isShort === true && QUOTATION.test(this.textAt(index - 1)) && !followsCard;
+    return (
+      this.lines[index]?.isShort === true &&
+      QUOTATION.test(this.textAt(index - 1)) &&
+      !this.isOnlyName(index - 2) &&
+      !this.isOnlyName(index - 3)
+    );
   }
 
   /** Under a name, "CEO, Morgan Stanley" names no second person. */
@@ -145,7 +178,8 @@ export class Layout {
   }
 
   private isOnlyName(index: number): boolean {
-    const names = this.lines[index]?.names ?? [];
+    const names = this.lines[index]?.isShort ? this.lines[index].names : [];
+    if (!names.length) return false;
     return (
       names.length <= 2 &&
       this.startsWithName(index) &&

@@ -4,9 +4,9 @@ import { Layout, type Line } from './layout.js';
 import type { NameSpan } from './names.js';
 import type { OwnName } from './own-name.js';
 import { areListed, isLongAgo, roleAfter, roleAround, roleBefore } from './statements.js';
-import { Rank, type Role } from './titles.js';
+import { Rank, type Role, TITLE_CUE } from './titles.js';
 
-const MAX_NAMED_LINES = 300;
+const MAX_CUES = 200;
 const CHARS_PER_PRACTICE_WORD = 2000;
 const PRACTICE =
   /\bdent(?:al|ist|air)|zahn|patient|pa[cz]ient|praxis|praktijk|cl[ií]ni[cq]|chiropr|orthodon|veterin|optom|\blaw\b|kanzlei|anw[aä]lt|avocat|avvocat|abogad|tandarts|\bCPA/gi;
@@ -20,8 +20,14 @@ export interface Mention {
   email?: string;
 }
 
-/** Reads the people out of a section of a page's visible text. */
-export class MentionReader {
+/** The people in a section of a page's visible text, which starts at the offset `start`. */
+export function mentionsIn(text: string, start: number, outline: Outline, ownName: OwnName): Mention[] {
+  const cues: number[] = [];
+  for (const { index } of text.matchAll(TITLE_CUE)) if (cues.push(start + index) === MAX_CUES) break;
+  return cues.length ? new MentionReader(text, start, outline, ownName).read(cues) : [];
+}
+
+class MentionReader {
   private readonly layout: Layout;
   private lowerCaseWords?: Set<string>;
   private isPractice?: boolean;
@@ -35,13 +41,14 @@ export class MentionReader {
     this.layout = new Layout(text, start, outline);
   }
 
-  read(): Mention[] {
-    const named = this.layout.lines.flatMap((line, index) => (line.names.length ? { line, index } : []));
-    return named
-      .slice(0, MAX_NAMED_LINES)
-      .flatMap(({ line, index }) =>
-        this.layout.isSignature(index) || this.layout.namesEmployer(index) ? [] : this.inLine(line, index),
-      );
+  read(cues: number[]): Mention[] {
+    const { layout } = this;
+    return layout.around(cues).flatMap((index) => {
+      const line = layout.lines[index];
+      return !line?.names.length || layout.isSignature(index) || layout.namesEmployer(index)
+        ? []
+        : this.inLine(line, index);
+    });
   }
 
   private inLine(line: Line, index: number): Mention[] {

@@ -56,9 +56,18 @@ const RANKED: [number, RegExp][] = [
   [Rank.staff, new RegExp(`^(?:[a-z-]+ ){0,2}${STAFF}(?![a-z])`)],
 ];
 
-/** Finds the lines of prose that are worth a closer look. */
-export const TITLE_CUE =
-  /owne[rd]|propriet|inhaber|inh\.|titola|titular|eigena|due[nñ]|właścic|\bceo|pr[eé]siden|managing|principal|gesch[aä]e?fts|g[eé]r[aé]|gerent|dirig|direct(?:eur|rice)|found|gr[uü]e?nde|fond[aeé]|funda|opricht|opgericht|założ|\b(?:run|led) by|opened|establish|started|vertreten|repr[eé]sent|verantwortl|[eé]dit[eé]|\b(?:dra?|dott|me|ma[iî]tre|avv|attorney|dds|dmd)\b|anw[aä]lt|lawyer|dentist|avocat|leitung|gef[uü]hrt|p\.? ?iva/i;
+/** Finds the places in a text, as it is written, that are worth a closer look. Staff count only at the end of a line. */
+export const TITLE_CUE = new RegExp(
+  `${anyOf(`
+    owne[rd]\\b propri[eé]t inhaber inh\\. eigent[uü]m titola titular eigena houd(?:st)?er due[nñ][oa] łaścic \\bceo\\b chief_ex pr[eé]sident[ea]?\\b managing principal
+    gesch[aä]e?fts[fl] g[eé]r(?:ant|ée?s?_par|ente) dirig dire[ck]?t+(?:or|eur|rice)\\b founde[rd] founding gr[uü]e?nde[rt] fond(?:at|é) fund(?:ad|ó) opricht opgericht założ
+    prezes zaakv (?:run|led|headed)_by (?:opened|established|started)_(?:by|in|the|his|her|[A-Z]) vertret(?:en_durch|ungsb) repr[eé]sent(?:ed_by|ée?_par|ante?_l)
+    rappresentante verantwortlich responsable [eé]dit(?:eur|rice|é_par) betreiber anbieter:? herausgeber leitung_von gef[uü]hrt p\\.?_?iva impressum angaben_gem
+    \\b(?:dra?|dott|avv|dds|dmd|dvm|esq|cpa|m\\.?d|o\\.?d|d\\.c)\\b ma[iî]tre attorney lawyer solicitor law_(?:office|firm) anw[aä]lt a[dv]+o[ckg]at abogad advogad notai?r
+    dentist dontist [aä]rzt(?:in)?\\b praxis kanzlei steuerberat heilprakt tandarts psycholog chiropractor veterinarian ost[eé]opath optometrist
+    (?:partner(?:in)?|manager|assistante?|[a-z]ist|[a-z]ian|coordinator|associée?|soci[oa]|architec?k?te?|accountant|surgeon|vorstand|gesellschafter(?:in)?|coach|plumber|teacher)$`)}`,
+  'gim',
+);
 const TITLE_WORD = new RegExp(`^(?:${[OWNER, CHIEF, FOUNDER, PARTNER, PRACTITIONER, STAFF].join('|')})$`);
 const SEPARATOR = /( ?[,/|&+·•] ?| [-–—] | (?:and|und|et|y|e|en|i) )/i;
 const SMALL_WORD =
