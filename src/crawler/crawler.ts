@@ -4,7 +4,7 @@ import { log } from '../base/log.js';
 import { type Address, formsOf } from './address.js';
 import type { ContactOptions, SiteContacts } from './contacts/contacts.js';
 import { Deadline } from './fetch/deadline.js';
-import { type Failure, FetchError, type Outcome } from './fetch/failure.js';
+import { type Failure, FetchError, type Fetched } from './fetch/failure.js';
 import { Fetcher } from './fetch/fetcher.js';
 import { mediaTypeOf, PAGE_MS, type Page, readAsPage, readWhole, requireSuccess } from './fetch/page.js';
 import { Robots } from './fetch/robots.js';
@@ -33,7 +33,7 @@ export class Crawler {
   }
 
   /** The page counts against the memory bound until `use` is over, so `use` parses it and fetches nothing itself. */
-  readPage<T>(address: Address, use: (page: Page) => T | Promise<T>, signal?: AbortSignal): Promise<Outcome<T>> {
+  readPage<T>(address: Address, use: (page: Page) => T | Promise<T>, signal?: AbortSignal): Promise<Fetched<T>> {
     if (signal) setMaxListeners(0, signal);
     return firstToConnect(address, (url) =>
       this.fetcher.fetch(url, {
@@ -46,12 +46,12 @@ export class Crawler {
 
   /** Why robots.txt or the address guard forbids the address, if one does. Only robots.txt is fetched. */
   async forbids(address: Address, signal?: AbortSignal): Promise<Failure | undefined> {
-    const outcome = await firstToConnect(address, (url) => this.permit(url, signal));
-    return !outcome.ok && outcome.kind === 'forbidden' ? outcome : undefined;
+    const permitted = await firstToConnect(address, (url) => this.permit(url, signal));
+    return !permitted.ok && permitted.kind === 'forbidden' ? permitted : undefined;
   }
 
   /** A file that the user named, through the address guard. It is no crawl, so robots.txt has no say. */
-  download(address: Address, maxBytes: number): Promise<Outcome<Download>> {
+  download(address: Address, maxBytes: number): Promise<Fetched<Download>> {
     return firstToConnect(address, (url) =>
       this.fetcher.fetch(url, {
         deadline: new Deadline(DOWNLOAD_MS),
@@ -85,8 +85,8 @@ export class Crawler {
 }
 
 /** The first form that serves a site answers for the address. If none does, the first that connected, else the first. */
-async function firstToConnect<T>(address: Address, attempt: (url: URL) => Promise<T>): Promise<Outcome<T>> {
-  const tryFrom = async (url: URL, laterForms: URL[]): Promise<Outcome<T> & { unconnected?: boolean }> => {
+async function firstToConnect<T>(address: Address, attempt: (url: URL) => Promise<T>): Promise<Fetched<T>> {
+  const tryFrom = async (url: URL, laterForms: URL[]): Promise<Fetched<T> & { unconnected?: boolean }> => {
     try {
       return { ok: true, value: await attempt(url) };
     } catch (thrown) {

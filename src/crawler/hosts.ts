@@ -1,4 +1,4 @@
-export const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
+import { words } from './wording.js';
 
 /** Their pages sit behind a login or forbid crawling, so a link to one is kept but never fetched for contacts. */
 export const SOCIAL_DOMAINS = words(`

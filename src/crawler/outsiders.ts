@@ -1,10 +1,11 @@
 import { readAddress } from './address.js';
-import { BUILDER_DOMAINS, brandOf, isFreeMailDomain, words } from './hosts.js';
+import { BUILDER_DOMAINS, brandOf, isFreeMailDomain } from './hosts.js';
 import { domainOf, hostKindOf, siteOf } from './site.js';
+import { anyOf, words } from './wording.js';
 
 /** They sell or park domains. Names, under any suffix. */
 const BROKER_NAMES = words(`
-  sedo sedoparking dan afternic hugedomains buydomains domainmarket brandbucket squadhelp atom undeveloped
+  sedo sedoparking afternic hugedomains buydomains domainmarket brandbucket squadhelp undeveloped
   uniregistry domainagents namebright parkingcrew bodis efty domainnamesales perfectdomain brandpa sawsells
   domainsbyproxy whoisguard withheldforprivacy contactprivacy privacyguardian namecheap godaddy secureserver`);
 
@@ -17,15 +18,12 @@ const PLATFORM_NAMES = words(`
 
 /** Data protection authorities, ombudsmen and the chambers that a legal notice has to name. */
 const REGULATOR = new RegExp(
-  `(?:^|[.-])(?:${`
+  `(?:^|[.-])${anyOf(`
     ico\\.org cnil aepd agpd garanteprivacy gpdp cnpd\\.pt autoriteitpersoonsgegevens uodo edoeb dsb\\.gv dataprotection\\.ie
     apd-gba datenschutz(?:zentrum)? bfdi lfdi? ldi lda\\.(?:bayern|brandenburg) tlfdi europa\\.eu ftc\\.gov hhs\\.gov oaic
     gdc-uk gmc-uk cqc\\.org sra\\.org fca\\.org dentalcomplaints [a-z]*ombuds[a-z]* [a-z]*schlicht(?:er|ung)[a-z]*
     [a-z]*(?:aerzte|anwalts|notar|berater|architekten|apotheker|handwerks|handels|therapeuten)kammer[a-z]*
-    ihk hwk brak rak kzv[a-z]{0,4} l?zaek[a-z]{0,4} lzk[a-z]{0,4} blzk l?aek[a-z]{0,4} blaek bafin cm2c medicys`
-    .trim()
-    .split(/\s+/)
-    .join('|')})[.-]`,
+    ihk hwk brak rak kzv[a-z]{0,4} l?zaek[a-z]{0,4} lzk[a-z]{0,4} blzk l?aek[a-z]{0,4} blaek bafin cm2c medicys`)}[.-]`,
 );
 const WEB_TRADE =
   /web-?(?:design|dev|agen|studio|solution|master|site|market)|(?:werbe|internet|digital|pixel|creative|design|marketing|seo)-?agen|agence-?web|mediendesign/;
@@ -34,7 +32,7 @@ const BROKER_MAILBOX =
 const NEVER_READ = /^(?:no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon)\b/;
 
 export function isBrokersSite(site: string): boolean {
-  return BROKER_NAMES.has(brandOf(site));
+  return BROKER_NAMES.has(brandOf(site)) || site === 'dan.com' || site === 'atom.com';
 }
 
 export interface KnownBusiness {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { readSite } from '../../src/crawler/contacts/site-reader.js';
 import { reachesBusiness } from '../../src/crawler/outsiders.js';
 import { cleanWebsite } from '../../src/crawler/website.js';
 import { readHtml } from './read-html.js';
@@ -20,6 +21,13 @@ describe('a parked domain', () => {
       `${html}<p>Write to offers@names.example or call +1 512 555 0131</p><a href=/contact>Contact</a>`,
     );
     expect(site).toMatchObject({ status: 'parked', siteIssues: ['parked'], emails: [], phones: [], asked: ['/'] });
+  });
+
+  it('is known by its redirect to a broker that turns the crawler away, and is not sent to a paid Actor', async () => {
+    const url = 'https://acme.example/';
+    const refusal = { ok: false, kind: 'blocked', reason: '', url, lastUrl: 'https://sedo.com/acme' };
+    const site = await readSite({ url, bare: false }, { maxPages: 4, includeGenericEmails: true }, async () => refusal);
+    expect(site).toMatchObject({ status: 'parked', fallbackCouldHelp: false });
   });
 
   it.each([

@@ -1,6 +1,6 @@
+import { anyOf } from '../wording.js';
 import type { SiteIssue } from './contacts.js';
 import type { PageContacts, Placeholder } from './findings.js';
-import { anyOf } from './wording.js';
 
 const MAX_ABOUT_CHARS = 200;
 const MIN_ABOUT_CHARS = 15;

@@ -1,5 +1,5 @@
+import { anyOf } from '../wording.js';
 import type { Span } from './outline.js';
-import { anyOf } from './wording.js';
 
 const BLOCK_LINES = 7;
 const BLOCK_LINE_CHARS = 130;

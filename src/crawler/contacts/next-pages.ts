@@ -1,4 +1,5 @@
 import { percentDecoded } from './emails/ciphers.js';
+import { GIVEN_NAMES } from './people/given-names.js';
 
 /**
  * In the order in which they are worth reading. A `frame` stands in for the page that names it, a `part` is a menu or
@@ -68,9 +69,20 @@ export function classifyLink(href: string, label: string): PageLink | undefined 
   const byLabel = kindIn(label);
   const byPath = kindIn(path.slice(path.lastIndexOf('/') + 1).replace(/\.\w{3,4}$/, ''));
   const best = byPath && (!byLabel || byPath.rank < byLabel.rank) ? byPath : byLabel;
-  if (!best || NOT_A_PAGE.test(href) || NOT_A_PAGE.test(label)) return undefined;
+  if ((!best && !isBiography(path, label)) || NOT_A_PAGE.test(href) || NOT_A_PAGE.test(label)) return undefined;
+  if (!best) return { href, kind: 'team', fit: -10 };
   const agreement = byLabel?.rank === byPath?.rank ? 10 : 0;
   return { href, kind: KINDS[best.rank] ?? 'legal', fit: agreement - best.words - path.split('/').length / 10 };
+}
+
+function isBiography(path: string, label: string): boolean {
+  const [, given, surname] = /^([A-Z][a-z]+) (?:[A-Z]\. )?([A-Z][a-z]+)(?:,|$)/.exec(label) ?? [];
+  return (
+    !!given &&
+    GIVEN_NAMES.has(given.toLowerCase()) &&
+    path.includes(`${surname}`.toLowerCase()) &&
+    !/author|tag|product/.test(path)
+  );
 }
 
 function kindIn(name: string): { rank: number; words: number } | undefined {

@@ -1,7 +1,7 @@
+import { anyOf, fold } from '../wording.js';
 import type { Attributes } from './markup.js';
 import type { WrittenPhone } from './phones.js';
 import type { TextMark, VisibleText } from './visible-text.js';
-import { anyOf, fold } from './wording.js';
 
 const MAX_PLACES = 400;
 const MAX_HEADING_CHARS = 80;
@@ -104,5 +104,8 @@ function holdsOthersWords(name: string, attributes: Attributes): boolean {
   if (name === 'blockquote' || name === 'cite') return true;
   const names = attributes.get('class');
   const id = attributes.get('id') ?? attributes.get('itemprop');
-  return (!!names && name !== 'article' && OTHERS_CLASS.test(names)) || (!!id && OTHERS_CLASS.test(id));
+  return (
+    (!!names && name !== 'article' && OTHERS_CLASS.test(names) && !names.includes('team')) ||
+    (!!id && OTHERS_CLASS.test(id))
+  );
 }

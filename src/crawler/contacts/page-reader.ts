@@ -2,6 +2,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { absoluteUrl } from '../address.js';
 import type { Page } from '../fetch/page.js';
 import { domainOf, siteOf } from '../site.js';
+import { fold } from '../wording.js';
 import { copyrightYearOf, placeholderOf } from './condition.js';
 import { thirdPartySpans } from './credits.js';
 import { emailsInText } from './emails/in-text.js';
@@ -12,7 +13,6 @@ import { PageScanner } from './page-scanner.js';
 import { mentionsIn } from './people/mentions.js';
 import { OwnName } from './people/own-name.js';
 import { phonesInText } from './phones.js';
-import { fold } from './wording.js';
 
 const LITTLE_TEXT_CHARS = 150;
 const UNBROKEN_CHARS = 96 * 1024;

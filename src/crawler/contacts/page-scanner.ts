@@ -1,11 +1,12 @@
 import { decodeHTML } from 'entities/decode';
 import { standInOf } from '../stand-ins.js';
+import { anyOf } from '../wording.js';
 import { CodeText } from './code-text.js';
 import { isParkingCode } from './condition.js';
 import { cipherOfClass, fromCloudflare, percentDecoded } from './emails/ciphers.js';
-import { emailsInDecoded } from './emails/in-link.js';
 import { emailsInScript } from './emails/in-script.js';
 import { emailsInTag, mayHoldEmail, NestedAddress } from './emails/in-tag.js';
+import { emailsInDecoded } from './emails/in-text.js';
 import type { Findings } from './findings.js';
 import { HiddenText } from './hidden-text.js';
 import type { Attributes, MarkupHandler } from './markup.js';
@@ -13,7 +14,6 @@ import { classifyLink, partAt, partsLoadedBy } from './next-pages.js';
 import { Outline } from './outline.js';
 import { mentionsInJson, structuredValues } from './structured-data.js';
 import { Gap, type TextMark, VisibleText } from './visible-text.js';
-import { anyOf } from './wording.js';
 
 const INLINE = new Set(
   'a abbr b bdi bdo big code del em font i img ins kbd mark nobr s samp script small span strong sub sup tt u'.split(

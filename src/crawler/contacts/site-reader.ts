@@ -1,5 +1,5 @@
 import type { Address } from '../address.js';
-import type { Failure, Outcome } from '../fetch/failure.js';
+import type { Failure, Fetched } from '../fetch/failure.js';
 import type { Page } from '../fetch/page.js';
 import { isBrokersSite } from '../outsiders.js';
 import { domainOf, hostKindOf } from '../site.js';
@@ -9,13 +9,13 @@ import { readPageContacts } from './page-reader.js';
 import { SiteVisit } from './site-visit.js';
 import { profileOf } from './socials.js';
 
-export type ReadPage = <T>(address: Address, use: (page: Page) => T | Promise<T>) => Promise<Outcome<T>>;
+export type ReadPage = <T>(address: Address, use: (page: Page) => T | Promise<T>) => Promise<Fetched<T>>;
 
 export async function readSite(address: Address, options: ContactOptions, readPage: ReadPage): Promise<SiteContacts> {
   const askedFor = new URL(address.url);
   const refusal = notASite(askedFor);
   if (refusal) return refusal;
-  const read = (target: Address, shownAt?: string): Promise<Outcome<PageContacts>> =>
+  const read = (target: Address, shownAt?: string): Promise<Fetched<PageContacts>> =>
     readPage(target, (page) => readPageContacts({ ...page, url: shownAt ?? page.url }, options.detectTechStack));
 
   let pagesLeft = options.maxPages - 1;
@@ -24,8 +24,8 @@ export async function readSite(address: Address, options: ContactOptions, readPa
     pagesLeft--;
     first = await read({ url: `${askedFor.origin}/`, bare: address.bare });
   }
-  if (!first.ok) return unread(first);
-  const instead = notASite(new URL(first.value.url)) ?? placeholderAt(first.value, askedFor);
+  if (!first.ok) return ledAway(askedFor, first.lastUrl) ?? unread(first);
+  const instead = ledAway(askedFor, first.value.url) ?? placeholderResult(first.value);
   if (instead) return instead;
 
   const visit = new SiteVisit(askedFor, first.value, options);
@@ -35,8 +35,8 @@ export async function readSite(address: Address, options: ContactOptions, readPa
     if (!link) break;
     // The links in a part are relative to the page that it is loaded into.
     const page = await read({ url: link.href, bare: false }, link.kind === 'part' ? first.value.url : undefined);
-    if (page.ok && link.kind === 'frame' && page.value.placeholder)
-      return placeholderAt(page.value, askedFor) ?? visit.result();
+    const framed = page.ok && link.kind === 'frame' && placeholderResult(page.value);
+    if (framed) return framed;
     if (page.ok && visit.owns(page.value.url)) visit.add(page.value, link.kind);
     if (page.ok) continue;
     metForbidden ||= page.kind === 'forbidden';
@@ -59,18 +59,19 @@ export function notASite(url: URL): SiteContacts | undefined {
   });
 }
 
-/** The result for a page that stands where the site should be, whose contacts would be a broker's or the host's. */
-function placeholderAt({ url, placeholder }: PageContacts, askedFor: URL): SiteContacts | undefined {
-  if (placeholder === 'broken')
-    return noContacts('unreachable', {
-      reason: "it shows its host's notice in place of a site",
-      siteIssues: ['broken'],
-    });
-  const site = domainOf(new URL(url));
-  const isParked = placeholder === 'parked' || (site !== domainOf(askedFor) && isBrokersSite(site));
-  return isParked
-    ? noContacts('parked', { reason: 'its domain is parked or for sale', siteIssues: ['parked'] })
-    : undefined;
+/** The result for a domain that redirects to a social page, a directory or a broker, even one that turns crawlers away. */
+function ledAway(askedFor: URL, lastUrl = askedFor.href): SiteContacts | undefined {
+  const url = new URL(lastUrl);
+  const isForSale = domainOf(url) !== domainOf(askedFor) && isBrokersSite(domainOf(url));
+  return isForSale ? placeholderResult({ placeholder: 'parked' }) : notASite(url);
+}
+
+/** The contacts on a page that stands where the site should be are a broker's or the host's. */
+function placeholderResult({ placeholder }: Pick<PageContacts, 'placeholder'>): SiteContacts | undefined {
+  if (placeholder === 'parked')
+    return noContacts('parked', { reason: 'its domain is parked or for sale', siteIssues: ['parked'] });
+  const reason = "it shows its host's notice in place of a site";
+  return placeholder && noContacts('unreachable', { reason, siteIssues: ['broken'] });
 }
 
 export function unread({ kind, reason, url, isBroken }: Failure): SiteContacts {

@@ -12,7 +12,8 @@ import { chooseProfiles } from './socials.js';
 const MAX_OUTSIDERS = 20;
 const BRANCH_PAGE_SCORE = 20;
 const CONTACT_PAGE_SCORE = 3;
-const ABOUT_PEOPLE = new Set<PageKind>(['imprint', 'head', 'about', 'team']);
+/** How many pages of a kind are read in search of the head. */
+const PAGES_ABOUT_PEOPLE: Partial<Record<PageKind, number>> = { imprint: 1, head: 2, about: 2, team: 2 };
 
 const pageKey = (url: string): string => url.replace(/^https?:\/\/(?:www\.)?|\/$/g, '');
 
@@ -25,7 +26,7 @@ export class SiteVisit {
   private readonly outsiders = new Set<string>();
   private readonly roster: Roster;
   private readonly seen = new Set<string>();
-  private readonly kindsRead = new Set<PageKind>();
+  private readonly kindsRead: PageKind[] = [];
   private links: PageLink[] = [];
   private contactPage?: string;
 
@@ -56,7 +57,7 @@ export class SiteVisit {
   add(page: PageContacts, kind?: PageKind, pageScore = kind === 'contact' ? CONTACT_PAGE_SCORE : 0): void {
     this.pages.push(page);
     this.seen.add(pageKey(page.url));
-    if (kind && kind !== 'frame' && kind !== 'part') this.kindsRead.add(kind);
+    if (kind && kind !== 'frame' && kind !== 'part') this.kindsRead.push(kind);
     if (kind === 'contact' || (kind === 'guess' && page.emails.length)) this.contactPage ??= page.url;
     for (const site of page.creditedSites) this.outsiders.add(site);
     for (const address of page.emails) {
@@ -108,7 +109,9 @@ export class SiteVisit {
 
   private unread(): PageLink[] {
     const order = ({ kind, fit, href }: PageLink): number =>
-      100 * PAGE_KINDS.indexOf(kind) - fit - (href.startsWith(this.first.url) ? 20 : 0);
+      100 * PAGE_KINDS.indexOf(kind !== 'contact' && this.kindsRead.includes(kind) ? 'guess' : kind) -
+      fit -
+      (href.startsWith(this.first.url) ? 20 : 0);
     this.links = this.links.filter(({ href }) => !this.seen.has(pageKey(href)) && this.owns(href));
     return this.links.sort((a, b) => order(a) - order(b));
   }
@@ -117,8 +120,10 @@ export class SiteVisit {
     const hasEmail = this.hasOwnEmail();
     if (kind === 'guess') return !hasEmail && !this.contactPage;
     if (kind === 'part') return !hasEmail || !this.phones().length || !this.contactPage;
-    if (this.kindsRead.has(kind)) return !hasEmail && kind === 'contact';
-    if (kind === 'contact' || (ABOUT_PEOPLE.has(kind) && !this.roster.hasHead())) return true;
+    const read = this.kindsRead.filter((other) => other === kind).length;
+    if (kind === 'contact') return !read || !hasEmail;
+    if (read < (PAGES_ABOUT_PEOPLE[kind] ?? 0) && !this.roster.hasHead()) return true;
+    if (read) return false;
     if (kind === 'imprint' || kind === 'about' || kind === 'frame') return !hasEmail || !this.phones().length;
     return !hasEmail;
   }

@@ -1,5 +1,5 @@
-import { emailsInDecoded } from './emails/in-link.js';
 import { unescapeScript } from './emails/in-script.js';
+import { emailsInDecoded } from './emails/in-text.js';
 import type { Mention } from './people/mentions.js';
 import { namesIn } from './people/names.js';
 import { isLongAgo } from './people/statements.js';

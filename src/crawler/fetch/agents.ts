@@ -1,8 +1,9 @@
-import { isIP, type Socket, type TcpNetConnectOpts } from 'node:net';
+import dns from 'node:dns';
+import { isIP, type LookupFunction, type Socket, type TcpNetConnectOpts } from 'node:net';
 import { RequestFilteringHttpAgent, RequestFilteringHttpsAgent } from 'request-filtering-agent';
-import { lookup } from './lookup.js';
 
 const IDLE_SOCKET_MS = 2000;
+const STALLED_MS = 1500;
 const CONNECT_MS = 5000;
 // Node gives up on each of a host's addresses after 250 ms, which a distant site needs for one round trip.
 const PER_ADDRESS_MS = 2000;
@@ -45,3 +46,24 @@ function limitConnecting(socket: Socket, host = ''): Socket {
   else if (socket.connecting) startTimer();
   return socket;
 }
+
+/**
+ * The system's look-up has two threads, so two domains with dead name servers would stall every other site into its
+ * time limit. A look-up that stalls is therefore also put to the name server directly, which needs no thread.
+ */
+export const lookup: LookupFunction = (hostname, options, callback) => {
+  let answered = false;
+  const answer: typeof callback = (...result) => {
+    clearTimeout(stalled);
+    if (!answered) callback(...result);
+    answered = true;
+  };
+  const stalled = setTimeout(() => {
+    dns.resolve4(hostname, (error, addresses) => {
+      const address = addresses?.[0];
+      if (address) answer(null, options.all ? [{ address, family: 4 }] : address, 4);
+      else if (error?.code === dns.NOTFOUND) answer(error, '');
+    });
+  }, STALLED_MS);
+  dns.lookup(hostname, options, answer);
+};

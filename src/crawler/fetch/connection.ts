@@ -15,7 +15,7 @@ const HEADERS = {
   'Accept-Encoding': 'gzip, br',
 };
 
-export interface Answer {
+export interface HttpAnswer {
   status: number;
   header(name: string): string;
   /** Already decompressed. */
@@ -30,7 +30,7 @@ export class Connector {
     this.agents = guardedAgents(allowPrivateHosts);
   }
 
-  get(url: URL, signal: AbortSignal): Promise<Answer> {
+  get(url: URL, signal: AbortSignal): Promise<HttpAnswer> {
     const [client, agent] = url.protocol === 'https:' ? [https, this.agents.httpsAgent] : [http, this.agents.httpAgent];
     return new Promise((resolve, reject) => {
       let answered = false;
@@ -53,7 +53,7 @@ export class Connector {
   }
 }
 
-function answerOf(response: IncomingMessage): Answer {
+function answerOf(response: IncomingMessage): HttpAnswer {
   const header = (name: string): string => String(response.headers[name] ?? '');
   const encoding = header('content-encoding').toLowerCase();
   // As in browsers, compressed data may lack its last bytes.

@@ -13,19 +13,21 @@ export interface Failure {
   reason: string;
   /** The form of the address that this is the answer to. */
   url: string;
+  /** Where redirects had led by then. */
+  lastUrl?: string;
   httpStatus?: number;
   timedOut?: boolean;
   /** A visitor would meet the same fault. */
   isBroken?: boolean;
 }
 
-export type Outcome<T> = { ok: true; value: T } | Failure;
+export type Fetched<T> = { ok: true; value: T } | Failure;
 
 export class FetchError extends Error {
   constructor(
     readonly kind: FailureKind,
     reason: string,
-    readonly details: Pick<Failure, 'httpStatus' | 'timedOut' | 'isBroken'> & {
+    readonly details: Pick<Failure, 'lastUrl' | 'httpStatus' | 'timedOut' | 'isBroken'> & {
       unconnected?: boolean;
       endless?: boolean;
     } = {},

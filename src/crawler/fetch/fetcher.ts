@@ -1,15 +1,19 @@
 import { addAbortSignal, type Readable } from 'node:stream';
-import { type Answer, Connector } from './connection.js';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { domainOf } from '../site.js';
+import { Connector, type HttpAnswer } from './connection.js';
 import type { Deadline } from './deadline.js';
 import { FetchError } from './failure.js';
-import { Slots } from './slots.js';
 
+const PER_SITE = 2;
+const IN_ALL = 128;
+const LARGE_AT_ONCE = 4;
 const MAX_REDIRECTS = 8;
 const MAX_URL_CHARS = 4096;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const SMALL_BYTES = 512 * 1024;
 
-export interface Arrival extends Omit<Answer, 'body'> {
+export interface Arrival extends Omit<HttpAnswer, 'body'> {
   url: URL;
   /** Hands `use` at most `maxBytes` of the body. The bytes count as held until `use` is over. */
   read<T>(maxBytes: number, use: (bytes: Buffer, whole: boolean) => T | Promise<T>): Promise<T>;
@@ -34,12 +38,21 @@ export class Fetcher {
   async fetch<T>(start: URL, trip: Trip<T>): Promise<T> {
     let url = start;
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-      await trip.permit?.(url);
-      const hop = await this.slots.take(url, () => this.request(url, trip));
+      const hop = await this.hop(url, trip);
       if (!(hop instanceof URL)) return hop.value;
       url = hop;
     }
     throw new FetchError('unreachable', 'it redirects without end', { endless: true });
+  }
+
+  private async hop<T>(url: URL, trip: Trip<T>): Promise<URL | { value: T }> {
+    try {
+      await trip.permit?.(url);
+      return await this.slots.take(url, () => this.request(url, trip));
+    } catch (error) {
+      if (!(error instanceof FetchError)) throw error;
+      throw new FetchError(error.kind, error.message, { ...error.details, lastUrl: url.href });
+    }
   }
 
   private async request<T>(url: URL, { deadline, arrive }: Trip<T>): Promise<URL | { value: T }> {
@@ -92,4 +105,23 @@ function redirectTarget(location: string, from: URL): URL {
   if (target.href.length > MAX_URL_CHARS) throw new FetchError('unreachable', 'it redirects to too long an address');
   target.hash = target.username = target.password = '';
   return target;
+}
+
+/** Bounds the requests in flight, to each site and in all, and how many large bodies are held. */
+class Slots {
+  readonly large = pLimit(LARGE_AT_ONCE);
+  private readonly all = pLimit(IN_ALL);
+  private readonly sites = new Map<string, { limit: LimitFunction; users: number }>();
+
+  async take<T>(url: URL, work: () => Promise<T>): Promise<T> {
+    const key = domainOf(url);
+    const site = this.sites.get(key) ?? { limit: pLimit(PER_SITE), users: 0 };
+    this.sites.set(key, site);
+    site.users++;
+    try {
+      return await site.limit(() => this.all(work));
+    } finally {
+      if (--site.users === 0) this.sites.delete(key);
+    }
+  }
 }

@@ -1,5 +1,5 @@
 import { fromAlphabet, fromBase64, fromCryptX, fromShifted, percentDecoded, rot13 } from './ciphers.js';
-import { emailsInDecoded } from './in-link.js';
+import { emailsInDecoded } from './in-text.js';
 
 // A script that hides an address does little else. Longer ones are programs, whose addresses a visitor never sees.
 const MAX_SCRIPT_CHARS = 4096;

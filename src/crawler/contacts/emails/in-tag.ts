@@ -1,8 +1,7 @@
 import type { Attributes } from '../markup.js';
 import { fromBase64, fromCloudflare, fromShifted, looksRotated, percentDecoded, rot13 } from './ciphers.js';
-import { emailsInDecoded, emailsInMailto } from './in-link.js';
 import { emailsInScript } from './in-script.js';
-import { emailsInText } from './in-text.js';
+import { emailsInDecoded, emailsInMailto, emailsInText } from './in-text.js';
 
 const PUBLISHING_META = /mail|contact|author|reply|publisher|copyright|owner|(?<!fediverse:)creator/i;
 const ADDRESS_ATTRIBUTE = /^data-(?:[\w-]*-)?(?:e?mail(?:-?to)?(?:-?address|-token|-link)?|eml|contact|enc)$/;

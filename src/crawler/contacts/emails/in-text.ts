@@ -1,6 +1,7 @@
+import { decodeHTML } from 'entities/decode';
 import { JOINT } from '../visible-text.js';
-import { mailboxKindOf, partsOf, wellFormed } from './address.js';
-import { looksRotated, rot13 } from './ciphers.js';
+import { isMailDomain, mailboxKindOf, partsOf, wellFormed } from './address.js';
+import { looksRotated, percentDecoded, rot13 } from './ciphers.js';
 import { isMeantAsAddress, type Sighting } from './prose.js';
 import { AROUND_SIGN, AROUND_WORD, AT_SIGN, BROKEN_DOMAIN, SPELLED_DOTS } from './spellings.js';
 
@@ -15,6 +16,9 @@ const RUN_ON = /^(.+\.(?:com|org|net|de|fr|nl|it|es|uk))\.(?!Com$|Org$|Net$)[A-Z
 // An element that draws the sign may also hold it as text.
 const DRAWN_TWICE = new RegExp(`\\[at\\]${JOINT}?(?= ?(?:@|[[({]at))`, 'gi');
 const DECOY_PIECE = new RegExp(`[${JOINT}[({](?:no[ _-]?spam|remove[ _-]?(?:this|me)|null)[.-]?[${JOINT}\\])}]`, 'gi');
+
+// RFC 5322's dot-atom, with the letters that RFC 6531 adds.
+const ADDRESS = /^(?=[^@]{1,64}@)[\w!#$%&'*+/=?^`{|}~À-ž-]+(?:\.[\w!#$%&'*+/=?^`{|}~À-ž-]+)*@[^@\s]+$/;
 
 /** The addresses in a piece of text, whether written plainly, spelled out or backwards. */
 export function emailsInText(written: string): string[] {
@@ -35,6 +39,26 @@ export function emailsInText(written: string): string[] {
     if (email) emails.push(email);
   }
   return emails;
+}
+
+/** The recipients of a `mailto:` link, given without its scheme. Those of its copies and body are not the page's. */
+export function emailsInMailto(link: string): string[] {
+  const [path = '', query = ''] = link.replace(/^\/+/, '').split('?');
+  const recipients = path.replace(/&(?:subject|body|cc|bcc)=.*/i, '') || /(?:^|&)to=([^&]*)/i.exec(query)?.[1] || '';
+  const decoded = percentDecoded(recipients).replaceAll('’', "'");
+  const listed = decoded.split(/[,;]/).map((recipient) => (/<([^<>]*)>\s*$/.exec(recipient)?.[1] ?? recipient).trim());
+  // The repairs that prose needs could turn a valid address into a stranger's.
+  if (listed.every((email) => !email || (ADDRESS.test(email) && isMailDomain(partsOf(email)[1])))) {
+    return listed.flatMap((email) => email.toLowerCase() || []);
+  }
+  return emailsInText(`mailto: ${decodeHTML(decoded).trim()}`);
+}
+
+/** The addresses in a value that was decoded: a link, a piece of markup or a bare address. */
+export function emailsInDecoded(decoded: string): string[] {
+  const links = decodeHTML(decoded).split(/mailto:/i);
+  const linked = links.slice(1).flatMap((link) => emailsInMailto(link.split(/[">]|'(?![\w.-]*@)/, 1)[0] ?? ''));
+  return linked.length || links.length > 1 ? linked : emailsInText(links[0] ?? '');
 }
 
 function sightingAt(text: string, { 0: sign, 1: plain, 2: bracketed, index }: RegExpExecArray): Sighting | undefined {

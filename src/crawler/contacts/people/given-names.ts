@@ -1,4 +1,4 @@
-import { words } from '../../hosts.js';
+import { words } from '../../wording.js';
 
 /** Common in the crawler's languages, and folded. Any other name needs more evidence from the page. */
 export const GIVEN_NAMES = words(`

@@ -1,7 +1,7 @@
+import { fold } from '../../wording.js';
 import { emailsInText } from '../emails/in-text.js';
 import type { Outline } from '../outline.js';
 import { JOINT } from '../visible-text.js';
-import { fold } from '../wording.js';
 import { type NameSpan, namesIn } from './names.js';
 import { type Title, titleAt } from './titles.js';
 
@@ -13,10 +13,10 @@ const JOINT_BEFORE_WORD = new RegExp(`${JOINT}(?=[A-ZÀ-Þ(])`, 'g');
 const HAS_WORDS = /[^\s|·•–—-]/;
 const QUOTATION = /^["“„«].{25}|[.!]["”“»]$|[★⭐]{3}/;
 const SIGNED_QUOTATION = /^["“„«].*["”“»] ?[-–—~]/;
-const LABEL = /:$|^(?:meet|about|a message|vertret|represent|verantwortl)/i;
-const DEGREES = /^(?:[A-Z][a-z]?[A-Z.][A-Za-z.]{0,4}(?:[, ]+|$)){1,4}$/;
+const LABEL = /:$|^(?:meet|about|a message|our|vertret|represent|verantwortl|inhaltlich)/i;
+const DEGREES = /^(?:[A-Z][a-z]?[A-Z.][A-Za-z.]{0,4}(?:[, ]+|$)){1,4}$|^(?:GDC|GMC|SRA)\b/;
 const END_OF_TITLE =
-  /^(?:[.)]?$| ?[,/|&+·•@(–—-]| (?:and|of|at|for|in|since|und|fur|seit|der|von|et|a|au|en|de|du|y|e|di|van|bij) )/;
+  /^(?:[.)]?$| ?[,/|&+·•@(–—-]| (?:and|of|at|for|in|since|und|fur|seit|der|von|et|a|au|en|de|du|y|e|di|van|bij) | (?:medic|clinic|sanitari)[oa]\b)/;
 const NOTICE_HEADING =
   /^(?:impressum|angaben gem|informationen? (?:gem|nach|laut)|anbieterkenn|offenlegung|medieninhaber)/;
 const STREET_AND_TOWN = /^[^\n]{3,40} \d{1,4} ?[a-z]?[\n,] ?(?:[a-z]{1,2}-)?\d{4,5} [a-z]/;
@@ -125,7 +125,10 @@ export class Layout {
     const folded = (...steps: number[]): string[] =>
       steps.map((step) => fold(this.textAt(index + step).slice(0, SHORT_LINE_CHARS)));
     if (!this.lines[index]?.isShort || !folded(-1, -2, -3).some((text) => NOTICE_HEADING.test(text))) return false;
-    return STREET_AND_TOWN.test(folded(1, 2).join('\n')) || STREET_AND_TOWN.test(folded(2, 3).join('\n'));
+    const sameLine = folded(0)
+      .join()
+      .replace(/^[^,]*, /, '');
+    return [sameLine, folded(1, 2).join('\n'), folded(2, 3).join('\n')].some((text) => STREET_AND_TOWN.test(text));
   }
 
   /** The one address on the card of the name in this line. */

@@ -1,5 +1,5 @@
+import { fold } from '../../wording.js';
 import type { Outline } from '../outline.js';
-import { fold } from '../wording.js';
 import { Layout, type Line } from './layout.js';
 import type { NameSpan } from './names.js';
 import type { OwnName } from './own-name.js';
@@ -10,7 +10,10 @@ const MAX_CUES = 200;
 const CHARS_PER_PRACTICE_WORD = 2000;
 const PRACTICE =
   /\bdent(?:al|ist|air)|zahn|patient|pa[cz]ient|praxis|praktijk|cl[ií]ni[cq]|chiropr|orthodon|veterin|optom|\blaw\b|kanzlei|anw[aä]lt|avocat|avvocat|abogad|tandarts|\bCPA/gi;
-const SAID_OF_PEOPLE = / (?:is|has|was|graduated|joined|grew|holds|speciali[sz]es|ist|hat|est|a|es|heeft) /y;
+const SAID_OF_PEOPLE = / (?:[a-z]{2,}(?:s|ed)|is|grew|ist|hat|est|a|es|heeft) /y;
+const INTRODUCTION =
+  /(?:name is|i['’]m|i am|name ist|ich bin|naam is|ik ben|m['’]appelle|je suis|me llamo|soy|mi chiamo) $/i;
+const FIRST_PERSON = /^I(?:['’]m| am|ch bin) /;
 
 /** One place where a page names a person with a role. */
 export interface Mention {
@@ -62,14 +65,14 @@ class MentionReader {
     for (const span of names) {
       const next = names.find(({ start, isEvident }) => isEvident && start > span.start);
       const before = text.slice(previous?.end ?? 0, span.start);
-      const after = text.slice(span.end, next?.start);
+      const after = this.wordsAfter(span, next, index);
       if (!previous || !areListed(before)) {
         // In "Ann Lee, Owner, Bob Ray", the title is taken.
         const isTaken = previous && !/: ?$|[.|·•] /.test(before);
         announced = isTaken ? undefined : (roleBefore(before, ownName) ?? (before.length < 7 ? announced : undefined));
         if (previous) beside = [];
       }
-      const following = next && /^[^:]{0,30}:/.test(after) ? undefined : roleAfter(after);
+      const following = next && /^[^:]{0,30}:|\(\S+ $/.test(after) ? undefined : roleAfter(after);
       const titles = [following, ...beside].filter((title) => title !== undefined);
       const held = titles.filter((title) => ownName.isHeldHere(title));
       const stated = [...held, announced, roleAround(before, after, ownName), this.impliedRole(span, line, index)];
@@ -85,6 +88,13 @@ class MentionReader {
       for (const role of roles) mentions.push({ name: span.name, role, email: layout.emailOnCard(index) });
     }
     return mentions;
+  }
+
+  /** A greeting may end with the name, and the next line go on in the first person. */
+  private wordsAfter({ end }: NameSpan, next: NameSpan | undefined, index: number): string {
+    const [line, following] = this.layout.lines.slice(index, index + 2).map(({ text }) => text);
+    const after = line?.slice(end, next?.start) ?? '';
+    return after.length < 2 && !next && following && FIRST_PERSON.test(following) ? `. ${following}` : after;
   }
 
   private impliedRole({ profession, name, isEvident }: NameSpan, line: Line, index: number): Role | undefined {
@@ -108,9 +118,11 @@ class MentionReader {
     const words = name.split(' ');
     this.lowerCaseWords ??= new Set(this.text.match(/(?<= )[a-zß-ž]{4,}(?=[ ,]|\.\s)/g));
     if (!label || words.some((word) => this.lowerCaseWords?.has(word.toLowerCase()))) return false;
-    if (this.isSpokenOf(words[0] ?? '')) return true;
-    if (isLabelled) return rank >= Rank.answerable && rank !== Rank.partner;
-    return rank >= Rank.founder && line.isShort && start === 0 && !this.ownName.starts(fold(name));
+    if (this.isSpokenOf(words[0] ?? '') || INTRODUCTION.test(line.text.slice(0, start))) return true;
+    // Firms are called partners too.
+    if (rank < Rank.answerable || /^partners?$/i.test(label) || (!isLabelled && this.ownName.starts(fold(name))))
+      return false;
+    return isLabelled || ((rank > Rank.partner || /director/i.test(label)) && line.isShort && start === 0);
   }
 
   /** As in "Firass has coached for ten years". */

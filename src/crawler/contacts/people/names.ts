@@ -1,5 +1,4 @@
-import { words } from '../../hosts.js';
-import { fold } from '../wording.js';
+import { fold, words } from '../../wording.js';
 import { GIVEN_NAMES } from './given-names.js';
 import { isTitleWord } from './titles.js';
 
@@ -45,7 +44,8 @@ const NO_NAME = words(`
   chi il studio legale via een het ons onze over kancelaria gabinet nip`);
 const NOUN =
   /(?:praxis|kanzlei|stra(?:ss|ß)e|[a-z]{3}str|gericht|kammer|[a-z]{4}(?:ungen|heit|keit|schaft|tion|tions|logie|logy|ments?|ness|medizin|recht))$/;
-const DESCRIBING = /[a-z]{3}(?:ing|ed|ung|ly|ive|ous|ful|able|ische?[rs]?|liche?[rs]?|ics|ies|ers)$/;
+const DESCRIBING =
+  /[a-z]{3}(?:ing|ed|ung|ly|ive|ous|ful|able|ische?[rs]?|liche?[rs]?|ics|ies|ers|salon|studio|haus|service|technik|bau|erei|laden|zentrum)$/;
 const SAMPLE = /^(?:j(?:ohn|ane) doe|\S+ muster(?:mann|frau)?|martin luther king|saul goodman|walter white)$/;
 
 export interface NameSpan {
@@ -97,7 +97,10 @@ const endsSentence = (token?: Token): boolean => !!token && token.text.endsWith(
 function isHonorific(token: Token | undefined, next: Token | undefined): boolean {
   if (!token) return false;
   if (token.text === 'M.' || token.text === 'D.' || token.text === 'Me') return !!next && isGiven(next);
-  return HONORIFICS.has(token.word.split(/\.?-/, 1)[0] ?? '');
+  return (
+    (/^[a-z]{4,}meister(?:in)?$/.test(token.word) && !!next && isGiven(next)) ||
+    HONORIFICS.has(token.word.split(/\.?-/, 1)[0] ?? '')
+  );
 }
 
 /** The words from `start` on that could all be parts of one name. */
@@ -141,8 +144,10 @@ function spanOf(honorifics: Token[], whole: Token[], line: string): NameSpan | u
   const profession = degrees.map((degree) => PROFESSIONS.get(degree)).find(Boolean);
   const isEvident = full.slice(0, -1).some(isGiven) || honorifics.length > 0 || profession !== undefined;
   if (!isEvident && (full.length > 3 || PARTICLES.has(first.word) || DESCRIBING.test(first.word))) return undefined;
+  // As in the French "DUPONT Claire".
+  const isSurnameFirst = run.length === 2 && isGiven(last) && !isGiven(first) && inTitleCase(first.text) !== first.text;
   return {
-    name: run
+    name: (isSurnameFirst ? run.toReversed() : run)
       .map(({ text }) => inTitleCase(text))
       .join(' ')
       .replace(/\.$/, ''),

@@ -1,18 +1,18 @@
-import { anyOf, fold } from '../wording.js';
+import { anyOf, fold } from '../../wording.js';
 import { Rank, type Title } from './titles.js';
 
 // All of these are matched against folded text.
 const OURS = anyOf(
-  'our my this his her their unsere?[nrms]? seine? ihre? notre son nuestr[oa] nostr[oa] noss[oa] onze ons nasz[ae]?',
+  'our my this este ce questo dieser his her their unsere?[nrms]? seine? ihre? notre son nuestr[oa] nostr[oa] noss[oa] onze ons nasz[ae]?',
 );
 const BUSINESS = anyOf(`
-  company business firm practice clinic office shop salon studio restaurant agency site website firma unternehmens? betriebe?s?
+  company business firm practice clinic office shop salon studio restaurant agency site website sitio(?:_web)? webseite firma unternehmens? betriebe?s?
   praxis kanzlei gesellschaft cabinet societe entreprise empresa despacho clinica azienda bedrijf praktijk`);
 const ARTICLE = "(?:(?:the|das|der|die|le|la|el|il|lo|het|de) |l')";
 const LEAD_IN = new RegExp(`^${ARTICLE}?(?:${BUSINESS} )?`);
 const END_OF_NAME = /[,.;:!|]| (?:is|was|in|and|has|wurde|ist|a|est|since|seit)\b/;
 const PLAIN_BUSINESS = new RegExp(
-  `^(?:${OURS} (?:[a-z]+ ){0,2}|${ARTICLE})?${BUSINESS}(?: ?[^a-z ]| ?$| (?:in|since|and|with|seit|en|depuis)\\b)`,
+  `^(?:${OURS} (?:[a-z]+ ){0,2}|${ARTICLE})?${BUSINESS}(?: ?[^a-z ]| ?$| (?:in|since|and|with|seit|en|depuis|is|ist|est?)\\b)`,
 );
 const SPEAKS_OF_US = new RegExp(
   `\\b(?:we|wir|nous|${OURS} (?:[a-z]+ ){0,2}(?:${BUSINESS}|team|equipe)|${ARTICLE}${BUSINESS})\\b`,

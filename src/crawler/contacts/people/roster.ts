@@ -1,7 +1,7 @@
+import { fold } from '../../wording.js';
 import type { Person, SiteContacts } from '../contacts.js';
 import { partsOf } from '../emails/address.js';
 import { isGeneric } from '../emails/ranking.js';
-import { fold } from '../wording.js';
 import type { Mention } from './mentions.js';
 import { Rank, type Role } from './titles.js';
 

@@ -1,4 +1,4 @@
-import { anyOf, fold } from '../wording.js';
+import { anyOf, fold } from '../../wording.js';
 import { OF_A_FIRM, type OwnName } from './own-name.js';
 import { Rank, type Role, type Title, titleAt } from './titles.js';
 
@@ -23,8 +23,9 @@ const INTRODUCER = new RegExp(
 );
 const BYGONE =
   /\b(?:former(?:ly)?|late|previous(?:ly)?|retired|passed away|grand(?:father|mother|pa)|ehemalige?[rn]?|fruhere?[rn]?|(?:ur)?gro(?:ss|ß)vater|ancien(?:ne)?|grand-pere|abuelo|nonno)\b/;
-const WHEN = '(?: (?:in|im jahre?|en|nel|em|w))?(?: \\d{4})?(?: in [a-z]+)?';
-const BY = `${WHEN} ${anyOf('by von durch par por da door przez')} $`;
+const WHEN = '(?: (?:in|im jahre?|en|nel|em|w))?(?: (?:[a-z]+ )?\\d{4})?(?: in [a-z]+)?';
+const WHO = `(?:${anyOf('our the master licensed local husband wife and team duo brothers sisters father son mother daughter [a-z]{3,}(?:er|or|ian|ist) chef')}[ -]){0,5}$`;
+const BY = `${WHEN} ${anyOf('by von durch par por da door przez')} ${WHO}`;
 const NO_SUBJECT =
   /^\W*(?:(?:locally|family|proudly|independently|gesetzlich|the|founded|established|in|and|is|\d{4})\W+)*$/;
 
@@ -43,11 +44,16 @@ const DEEDS_BEFORE: [RegExp, Role][] = [
     ),
     FOUNDER,
   ],
-  [/\b(?:(?:run|led|headed) by|(?:dirigee?|geree?)s? par|dirigid[oa] por|gefuhrt von|unter der leitung von) $/, HEAD],
+  [
+    new RegExp(
+      `\\b${anyOf('(?:run|led|headed)_by (?:dirigee?|geree?)s?_par dirigid[oa]_por gefuhrt_von unter_der_leitung_von')} ${WHO}`,
+    ),
+    HEAD,
+  ],
   [/\b(?:vertreten durch|vertretungsberechtigt(?:er?)?|representee? par|represented by) ?:? ?$/, REPRESENTATIVE],
 ];
 const NAMED_AFTER =
-  /^(?:the )?(?:law (?:offices?|firm) of|[a-z]{0,16}(?:praxis|kanzlei)|studio (?:legale|dentistico))(?: dr\.)? $|site est edite par ?:? $/;
+  /^(?:the )?(?:law (?:offices?|firm) of|[a-z]{0,16}(?:praxis|kanzlei)|studio (?:legale|dentistico))(?: dr\.)? $|(?:site est edite par|(?:razon|denominacion) social) ?:? $/;
 const DEED_AFTER = new RegExp(
   `^,? (?:who )?${anyOf('(?:co-)?founded established started opened grundete eroffnete a_fonde a_cree fundo ha_fondato')} (?:\\d{4} )?`,
 );
@@ -59,7 +65,7 @@ export function roleBefore(before: string, ownName: OwnName): Role | undefined {
   if (!folded || BYGONE.test(folded)) return undefined;
   const lead = LEAD_TO_TITLE.exec(folded)?.[0].length ?? 0;
   const isLabel = /: ?$|\binh\. $/.test(folded);
-  const wordStarts = [...folded.matchAll(/ (?=[a-z])/g)].map(({ index }) => index + 1).slice(-MAX_TITLE_WORDS);
+  const wordStarts = [...folded.matchAll(/[ (](?=[a-z])/g)].map(({ index }) => index + 1).slice(-MAX_TITLE_WORDS);
   for (const start of [lead, ...wordStarts]) {
     const ahead = folded.slice(0, start);
     const title =
@@ -129,7 +135,7 @@ function announcing(text: string, ownName: OwnName): Title | undefined {
   // Any words may stand before a staff title, so in a headline they are not one.
   if (title.rank === Rank.staff && !/[:,–—-]/.test(rest)) return undefined;
   if (TITLE_TO_NAME.test(rest) || (title.rank === Rank.answerable && STATUTE.test(rest))) return title;
-  return OF_A_FIRM.test(rest) && /(?:[:,]| is| ist| est) ?$/.test(rest) && ownName.isHeldHere(title)
+  return OF_A_FIRM.test(rest) && /(?:[:,]| is| ist| est| es) ?$/.test(rest) && ownName.isHeldHere(title)
     ? title
     : undefined;
 }

@@ -1,11 +1,11 @@
-import { anyOf, fold } from '../wording.js';
+import { anyOf, fold } from '../../wording.js';
 
 /** How surely a title makes its holder the one who decides. `answerable` is whoever a legal notice names. */
 export const Rank = { staff: 0, practitioner: 1, answerable: 2, partner: 3, founder: 4, chief: 5, owner: 6 } as const;
 
 // All of these are matched against folded text, and "_" stands for a space or a hyphen.
 const OWNER = anyOf(`
-  owners?(?:_operator)? propriet(?:or|ress|aire|ari[oa]) [a-z]{0,12}inhaber(?:in)?(?:nen)? inh\\. eigentue?mer(?:in)?
+  owners?(?:[-/]operator)? propriet(?:or|ress|aire|ari[oa]) [a-z]{0,12}inhaber(?:in)?(?:nen)? inh\\. eigentue?mer(?:in)?
   propietari[oa]s? duen[oa]s? titular titolar[ei] (?:mede)?eigena(?:ar|resse|ren) praktijkhoud(?:st)?er (?:wspol)?wlasciciel(?:ka)?`);
 const CHIEF = anyOf(`
   ceo chief_executive(?:_officer)? president(?:e|a)? (?:managing|executive)_director managing_(?:partner|member|attorney|broker)
@@ -17,8 +17,8 @@ const FOUNDER = anyOf(`
   (?:co)?founders? founding_(?:partner|attorney|director|member|principal) (?:mit|firmen|kanzlei|praxis)?grue?nder(?:in)?
   (?:co)?fondat(?:eur|rice|ore) (?:co)?fundadora? (?:mede)?opricht(?:st)?er (?:wspol)?zalozyciel(?:ka)?`);
 const PARTNER = anyOf(`
-  partner(?:in)? shareholder (?:clinical_|medical_)?director general_manager chair(?:man|woman) gesellschafter(?:in)?
-  vorstand associee? direct(?:eur|rice) directora soci[oa] direttore direttrice diretora? vennoot wspolnik
+  partner(?:in)? shareholder (?:clinical_|medical_)?director (?:directors|partners)(?=_?:) general_manager chair(?:man|woman) gesellschafter(?:in)?
+  (?:praxis|studio|kanzlei)leit(?:ung|er(?:in)?) (?:zahn)?ae?rztliche(?:r_leiter|_leit(?:ung|erin)) vorsitzender? vorstand associee? direct(?:eur|rice) directora soci[oa] direttore direttrice diretora? vennoot wspolnik
   (?:legale_rappresentante|rappresentante_legale|representante?_legale?)`);
 const ANSWERABLE = anyOf(`
   (?:direct(?:eur|rice|ion)|responsable)_(?:(?:de_)?(?:la_)?(?:publication|redaction)|editorial|du_site) edit(?:eur|rice)(?:_du_site)?
@@ -59,10 +59,10 @@ const RANKED: [number, RegExp][] = [
 /** Finds the places in a text, as it is written, that are worth a closer look. Staff count only at the end of a line. */
 export const TITLE_CUE = new RegExp(
   `${anyOf(`
-    owne[rd]\\b propri[eé]t inhaber inh\\. eigent[uü]m titola titular eigena houd(?:st)?er due[nñ][oa] łaścic \\bceo\\b chief_ex pr[eé]sident[ea]?\\b managing principal
+    owne(?:d|rs?)\\b directors: partners: raz[oó]n_social denominaci propri[eé]t inhaber inh\\. eigent[uü]m titola titular eigena houd(?:st)?er due[nñ][oa] łaścic \\bceo\\b chief_ex pr[eé]sident[ea]?\\b managing principal
     gesch[aä]e?fts[fl] g[eé]r(?:ant|ée?s?_par|ente) dirig dire[ck]?t+(?:or|eur|rice)\\b founde[rd] founding gr[uü]e?nde[rt] fond(?:at|é) fund(?:ad|ó) opricht opgericht założ
     prezes zaakv (?:run|led|headed)_by (?:opened|established|started)_(?:by|in|the|his|her|[A-Z]) vertret(?:en_durch|ungsb) repr[eé]sent(?:ed_by|ée?_par|ante?_l)
-    rappresentante verantwortlich responsable [eé]dit(?:eur|rice|é_par) betreiber anbieter:? herausgeber leitung_von gef[uü]hrt p\\.?_?iva impressum angaben_gem
+    rappresentante verantwortlich responsable [eé]dit(?:eur|rice|é_par) betreiber anbieter:? herausgeber leitung vorsitzende gef[uü]hrt p\\.?_?iva impressum angaben_gem
     \\b(?:dra?|dott|avv|dds|dmd|dvm|esq|cpa|m\\.?d|o\\.?d|d\\.c)\\b ma[iî]tre attorney lawyer solicitor law_(?:office|firm) anw[aä]lt a[dv]+o[ckg]at abogad advogad notai?r
     dentist dontist [aä]rzt(?:in)?\\b praxis kanzlei steuerberat heilprakt tandarts psycholog chiropractor veterinarian ost[eé]opath optometrist
     (?:partner(?:in)?|manager|assistante?|[a-z]ist|[a-z]ian|coordinator|associée?|soci[oa]|architec?k?te?|accountant|surgeon|vorstand|gesellschafter(?:in)?|coach|plumber|teacher)$`)}`,
