@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { ApifyError } from '../apify/api.js';
 import { type ErrorInfo, LeadlineError, OutageError } from '../base/errors.js';
 import { explain } from '../base/log.js';
-import type { Progress } from '../base/reply.js';
+import type { Progress, Row } from '../base/reply.js';
 import { pause } from '../base/waiting.js';
 import { WorkContext } from './context.js';
 import { type Activity, Heartbeat } from './heartbeat.js';
@@ -11,7 +11,7 @@ import { freshPriceUsd } from './money/admission.js';
 import { needsFresh, outcomeOf } from './outcome.js';
 import { cancelKey, type JobRecord, type Outcome, openKey } from './record.js';
 import { confirmOwnsCall } from './reuse.js';
-import { partSourceOf } from './row-parts.js';
+import { applyScreen, partSourceOf } from './row-parts.js';
 import type { OpenJob, Runtime, Work } from './runtime.js';
 
 const OUTAGE_PATIENCE_MS = 10 * 60_000;
@@ -103,8 +103,9 @@ export class Driver {
     // Runs alone give every process the same outcome. Anything else has to be agreed.
     const outcome = this.hasOwnWork ? await context.steps.valueOf('_outcome', async () => ours) : ours;
     if (job.project && outcome.total) {
-      const rows = (): ReturnType<typeof work.rowParts.read> =>
-        work.rowParts.read(outcome.parts, partSourceOf(job, plan, api));
+      const screen = await plan.screen?.();
+      const stored = (): AsyncIterable<Row[]> => work.rowParts.read(outcome.parts, partSourceOf(job, plan, api));
+      const rows = screen ? () => applyScreen(stored(), screen) : stored;
       await work.onFinished?.({ ...job, project: job.project, rowKind: plan.rowKind }, rows);
     }
     const finished = { ...job, outcome };

@@ -5,11 +5,11 @@ import { type Cost, nextCall, type Reply, type Row } from '../base/reply.js';
 import { sumUsd } from '../base/usd.js';
 import type { RowSource } from '../rows/selection.js';
 import type { JobCaller } from './caller.js';
-import type { RowPart, RowScreen } from './kind.js';
+import type { RowPart } from './kind.js';
 import { asExpected, committedUsd } from './money/books.js';
 import type { Standing } from './progression.js';
 import { cancelKey, type Draw, type Outcome, projectOf } from './record.js';
-import { type PartSource, partSourceOf, RAW_READER } from './row-parts.js';
+import { applyScreen, type PartSource, partSourceOf, RAW_READER } from './row-parts.js';
 import type { OpenJob, Runtime } from './runtime.js';
 
 const DATASETS_NAMED = 5;
@@ -109,21 +109,6 @@ async function costOf({ ledger }: Runtime, { job, boughtUsd = 0 }: Standing, cal
     dayUsd: committedUsd(books, asExpected),
     dayLimitUsd: caller.limits.dayUsd,
   };
-}
-
-async function* applyScreen(
-  batches: AsyncIterable<Row[]>,
-  screen: RowScreen,
-  counts: { withheld: number },
-): AsyncIterable<Row[]> {
-  counts.withheld = 0;
-  for await (const batch of batches) {
-    yield batch.flatMap((row) => {
-      const allowed = screen.show(row);
-      if (allowed !== row) counts.withheld++;
-      return allowed ? [allowed] : [];
-    });
-  }
 }
 
 async function rawParts(

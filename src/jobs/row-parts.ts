@@ -5,7 +5,7 @@ import type { JsonObject } from '../base/json.js';
 import type { Row } from '../base/reply.js';
 
 import type { Store } from '../store/store.js';
-import type { DatasetReader, JobPlan, RowPart } from './kind.js';
+import type { DatasetReader, JobPlan, RowPart, RowScreen } from './kind.js';
 import type { JobRecord } from './record.js';
 import { type BoughtItems, inMegabytes } from './runs/bought-items.js';
 
@@ -32,6 +32,21 @@ export const isErased = (item: JsonObject): boolean => item.erased === true;
 /** The items that have a 1 in `only`, or all without it. */
 export function picked<Item>(items: Item[], only: string | undefined): Item[] {
   return only ? items.filter((_, index) => only[index] === '1') : items;
+}
+
+export async function* applyScreen(
+  batches: AsyncIterable<Row[]>,
+  screen: RowScreen,
+  counts = { withheld: 0 },
+): AsyncIterable<Row[]> {
+  counts.withheld = 0;
+  for await (const batch of batches) {
+    yield batch.flatMap((row) => {
+      const allowed = screen.show(row);
+      if (allowed !== row) counts.withheld++;
+      return allowed ? [allowed] : [];
+    });
+  }
 }
 
 function cacheKey(part: RowPart, job?: JobRecord, view: PartSource['view'] = 'rows'): string {

@@ -3,6 +3,8 @@ import { startFakeApify } from '../fake-apify/index.js';
 import { startServer, temporaryFolder } from '../support/server.js';
 
 export const MAPS = 'google_maps_search';
+export const LEADS = 'google_maps_leads';
+export const PLACES = 'compass/crawler-google-places';
 export const search = (query = 'dentists in Austin', more = {}) => ({ searchQueries: [query], ...more });
 
 /** A fake account, and a way to start servers that share one store: Standby runs, or local processes. */
@@ -25,3 +27,9 @@ export async function openAccount({ standby = false, ...settings } = {}, whenDon
 export const PATIENTLY = { timeout: 30_000, interval: 25 };
 export const fees = (apify) => apify.charges.reduce((sum, charge) => sum + charge.count, 0);
 export const distinct = (items) => new Set(items.map((item) => item.placeId)).size;
+export const notesOf = (reply) => (reply.notes ?? []).join('\n');
+
+export function followNext(server, { next }) {
+  const space = next.indexOf(' ');
+  return server.callAll(next.slice(0, space), JSON.parse(next.slice(space + 1)));
+}

@@ -1,0 +1,128 @@
+import { expect, it } from 'vitest';
+import { loadFormat1 } from '../fixtures/format-1/load.js';
+import { TestClock } from '../support/clock-control.js';
+import { runLeadline, startServer } from '../support/server.js';
+import { LEADS, MAPS, openAccount, PATIENTLY, search } from './account.js';
+
+const noSites = { placeWebsite: () => undefined };
+const clockOffBy = (ms) => {
+  const clock = new TestClock();
+  clock.advance({ ms });
+  return clock.env();
+};
+
+it('bills a target job whose process stops no more than it showed, and the next call finishes it', async () => {
+  const { apify, serve } = await openAccount(noSites);
+  const server = await serve({ query: { wait: 0 } });
+  const rows = Array.from({ length: 2000 }, (_, index) => `Shop ${index},shop${index}@mail${index}.example`);
+  await server.call('import_leads', { project: 'big', text: ['name,email', ...rows].join('\n') });
+  apify.nextRun({ hold: true });
+  const { cost } = await server.call(LEADS, { searchQueries: ['dentists'], locations: ['Austin, TX'], targetLeads: 10, project: 'big' });
+  const run = await apify.waitForRun();
+  await expect.poll(() => run.dataset.name, PATIENTLY).toBeDefined();
+  await server.kill('SIGTERM');
+  run.release();
+  expect(cost.maxUsd).toBeLessThan(0.081);
+  expect(apify.spentUsd).toBeLessThanOrEqual(cost.maxUsd);
+
+  apify.clock.advance({ days: 8 });
+  const later = await serve();
+  expect((await later.call('list_leads', { project: 'big' })).total).toBe(2010);
+  const [job] = (await later.call('list_jobs')).items;
+  expect((await later.call('get_results', { jobId: job.jobId })).cost.scraperUsd).toBeCloseTo(apify.spentUsd, 6);
+  await expect.poll(() => run.dataset.isGone, PATIENTLY).toBe(true);
+  expect((await later.call('get_results', { jobId: job.jobId, raw: true })).total).toBe(20);
+});
+
+it('serves uncollected rows however late, and lets no dead job block a new one', async () => {
+  const { apify, serve } = await openAccount({ refuseNames: true });
+  const server = await serve({ query: { wait: 0 } });
+  const web = { searchQueries: ['boats'] };
+  await server.call('google_search', web);
+  await expect.poll(async () => (await server.call('list_jobs')).items[0].status, PATIENTLY).toBe('done');
+  apify.clock.advance({ ms: 16 * 60_000 });
+  await server.restart({ signal: 'SIGTERM' });
+  expect(await server.callAll('google_search', web)).toMatchObject({ total: 10, reused: true });
+  expect(apify.runs).toHaveLength(1);
+
+  apify.nextRun({ hold: true });
+  await server.call(MAPS, search());
+  await apify.waitForRun(1);
+  await server.kill('SIGTERM');
+  apify.runs[1].release();
+  apify.clock.advance({ days: 8 });
+  const later = await serve();
+  expect(await later.callAll(MAPS, search())).toMatchObject({ status: 'done', total: 25 });
+  expect((await later.callAll('google_search', web)).reused).toBeUndefined();
+  expect(apify.runs).toHaveLength(4);
+});
+
+it('carries a long run to its end on the command line', async () => {
+  const { apify } = await openAccount({ speed: 300, runMs: 17 * 60_000 });
+  const args = JSON.stringify({ searches: ['ramen in Waco'], maxResultsPerSearch: 20 });
+  apify.actor('tri_angle/yelp-scraper').script = { perQuery: 1 };
+  const { code, stdout, stderr } = await runLeadline(['call', 'yelp_search', args], { apify });
+  expect([code, JSON.parse(stdout).total]).toEqual([0, 1]);
+  expect(stderr).toMatch(/Results so far: 0 of at most 20, after 1\d min/);
+});
+
+it("holds the day's limit and finds a lost start when this machine's clock is wrong", async () => {
+  const { apify, serve } = await openAccount({ settleMs: 0 });
+  const env = { LEADLINE_MAX_DAY_USD: '1.5' };
+  const ask = (server, query, maxResultsPerQuery) => server.callAll(MAPS, search(query, { location: 'Waco', maxResultsPerQuery }));
+  const fast = await serve({ env: { ...env, ...clockOffBy(5 * 60_000) } });
+  apify.inject('POST /actors/:id/runs', { drop: 'after' });
+  expect(await ask(fast, 'a', 200)).toMatchObject({ status: 'done', total: 200 });
+  await fast.kill('SIGTERM');
+
+  const ahead = await serve({ env: { ...env, ...clockOffBy(2 * 86_400_000) } });
+  expect((await ask(ahead, 'b', 200)).error.code).toBe('over_budget');
+  expect((await ask(ahead, 'c', 10)).status).toBe('done');
+  await ahead.kill('SIGTERM');
+  expect((await ask(await serve({ env }), 'd', 200)).error.code).toBe('over_budget');
+  expect(apify.runs).toHaveLength(2);
+});
+
+it('loses no rows and buys none again when a later Standby run may not read earlier runs', async () => {
+  const { apify, serve } = await openAccount({ standby: true, isolateRuns: true });
+  const server = await serve({ query: { wait: 0 }, env: { APIFY_USER_PRICING_TIER: 'GOLD' } });
+  const { jobId, items } = await server.callAll(MAPS, search());
+  apify.nextRun({ hold: true });
+  await server.call(MAPS, search('vets'));
+  const unfinished = await apify.waitForRun(1);
+  await server.restart({ signal: 'SIGTERM' });
+  unfinished.release();
+  expect((await server.callAll('get_results', { jobId })).items).toEqual(items);
+  const hidden = await server.callAll(MAPS, search('vets'));
+  expect(hidden.error).toMatchObject({ code: 'forbidden', message: expect.stringContaining(unfinished.id) });
+  apify.settings.isolateRuns = false;
+  expect(await server.callAll(MAPS, search('vets'))).toMatchObject({ status: 'done', total: 25 });
+  expect(apify.runs).toHaveLength(2);
+
+  const eventTieredPricingUsd = { FREE: { tieredEventPriceUsd: 0.004 }, GOLD: { tieredEventPriceUsd: 0.002 } };
+  const pricingPerEvent = { actorChargeEvents: { result: { eventTieredPricingUsd } } };
+  apify.addActor({ id: 'acme/tiers', pricingInfos: [{ pricingModel: 'PAY_PER_EVENT', pricingPerEvent }] });
+  const { cost } = await server.call('run_actor', { actor: 'acme/tiers', input: { maxItems: 100 }, dryRun: true });
+  expect(cost.scraperUsd).toBe(0.2);
+});
+
+it('finishes the running job of format 1 unasked, and keeps the rows that Apify still has', async () => {
+  const old = await loadFormat1('sqlite');
+  const server = await startServer(old.options);
+  try {
+    const { apify } = old.options;
+    const runs = apify.runs.length;
+    old.heldRun.release();
+    await server.call('get_project');
+    await server.restart({ signal: 'SIGTERM' });
+    for (const dataset of apify.datasets.values()) dataset.expire();
+    for (const jobId of Object.values(old.jobs)) {
+      const raw = await server.callAll('get_results', { jobId, raw: true });
+      expect([raw.status, raw.items.length > 0]).toEqual(['done', true]);
+    }
+    expect(apify.runs).toHaveLength(runs);
+  } finally {
+    await server.close();
+    await old.options.apify.close();
+  }
+});

@@ -1,0 +1,112 @@
+import fc from 'fast-check';
+import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { evenShare, nextWave } from '../../src/sources/maps/waves.js';
+import { distinct, LEADS, notesOf, openAccount, PLACES } from './account.js';
+
+let apify;
+let server;
+let close;
+let before;
+afterAll(() => close());
+beforeAll(async () => {
+  const account = await openAccount({ speed: 10, placeWebsite: () => undefined }, (cleanUp) => {
+    close = cleanUp;
+  });
+  apify = account.apify;
+  server = await account.serve({ env: { LEADLINE_MAX_DAY_USD: '500' } });
+});
+beforeEach(() => {
+  apify.reset();
+  before = { runs: apify.runs.length, usd: apify.spentUsd };
+});
+
+const newRuns = () => apify.runs.slice(before.runs);
+const towns = (runs) => runs.map((run) => run.input.locationQuery);
+const supply = (placesIn) => {
+  apify.actor(PLACES).script = ({ locationQuery }) => ({ perQuery: placesIn(locationQuery) });
+};
+
+/** Also checks that the bill is within the most that the estimate showed. */
+async function leads(args) {
+  const { cost } = await server.call(LEADS, { ...args, dryRun: true });
+  const spent = apify.spentUsd;
+  let reply = await server.call(LEADS, args);
+  while (reply.status === 'running') reply = await server.call('get_results', { jobId: reply.jobId });
+  expect(apify.spentUsd - spent).toBeLessThanOrEqual(cost.maxUsd + 1e-6);
+  expect(reply.cost.maxUsd).toBe(cost.maxUsd);
+  if (!args.maxCostUsd) expect(cost.maxUsd).toBeLessThanOrEqual(2 * cost.scraperUsd);
+  return { ...reply, estimate: cost };
+}
+
+it('searches a state town by town, and goes on in other towns, also next week', async () => {
+  supply(() => 60);
+  const texas = { searchQueries: ['plumbers'], locations: ['Texas'], project: 'texas', targetLeads: 150 };
+  for (const targetLeads of [150, 100, 100]) expect((await leads({ ...texas, targetLeads })).total).toBe(targetLeads);
+  for (const _ of [1, 2, 3]) apify.clock.leap([server.pid]);
+  expect(await leads(texas)).toMatchObject({ status: 'done', total: 150 });
+  expect(towns(newRuns())[0]).toBe('Houston, Texas, US');
+  expect(new Set(towns(newRuns())).size).toBe(newRuns().length);
+  expect((await server.call('list_leads', { project: 'texas' })).total).toBe(500);
+  expect(apify.spentUsd - before.usd).toBeLessThan(500 * 0.004 * 1.3);
+});
+
+it('gives a state without a target as many places as a town, and the next ones to a project', async () => {
+  supply(() => 20);
+  const ohio = { searchQueries: ['florists in Ohio'], project: 'ohio' };
+  const [first, second] = [await server.callAll(LEADS, ohio), await server.callAll(LEADS, ohio)];
+  expect(distinct([...first.items, ...second.items])).toBe(100);
+  expect(newRuns().flatMap((run) => run.items)).toHaveLength(100);
+});
+
+it('searches each of twenty locations, though their minimum caps do not fit together', async () => {
+  const locations = Array.from({ length: 20 }, (_, index) => `Town ${index}`);
+  expect(await leads({ searchQueries: ['vets'], locations, targetLeads: 1000 })).toMatchObject({ status: 'done', total: 1000 });
+  expect(towns(newRuns()).sort()).toEqual(locations.sort());
+});
+
+it.each([[['Austin, TX', 'Wimberley, TX', 'Blanco, TX', 'Round Top, TX']], [['Lower Slagby', 'Upper Slagby', 'Dallas', 'Slagby End']]])(
+  'lets a city make up for villages: %j',
+  async (locations) => {
+    supply((town) => (/Austin|Dallas/.test(town) ? 2000 : 12));
+    expect(await leads({ searchQueries: ['cafes'], locations, targetLeads: 400 })).toMatchObject({ status: 'done', total: 400 });
+    expect(newRuns()).toHaveLength(4);
+  },
+);
+
+it('allows for the usual yield of a filter', async () => {
+  const args = { searchQueries: ['salons'], locations: ['Waco'], targetLeads: 100, onlyWithEmail: true, dryRun: true };
+  expect((await server.call(LEADS, args)).cost).toMatchObject({ scraperUsd: 0.80005, maxUsd: 1.6001 });
+});
+
+it('estimates what a weekly search cost last time, and says that it gave nothing', async () => {
+  supply(() => 575);
+  const weekly = { searchQueries: ['dentists'], locations: ['Tyler, TX'], project: 'weekly', targetLeads: 200 };
+  await leads({ ...weekly, targetLeads: 600 });
+  for (const _ of [1, 2, 3]) apify.clock.leap([server.pid]);
+  expect(await leads(weekly)).toMatchObject({ status: 'empty', cost: { scraperUsd: 2.30005 } });
+  for (const _ of [1, 2, 3]) apify.clock.leap([server.pid]);
+  const estimate = await server.call(LEADS, { ...weekly, dryRun: true });
+  expect(estimate.cost.scraperUsd).toBeCloseTo(2.3, 2);
+  expect(notesOf(estimate)).toMatch(/cost \$2\.30 and gave nothing/);
+});
+
+it('never plans a wave whose row limits could cost more than is left', () => {
+  const demand = fc.record({ places: fc.integer({ min: 1, max: 900 }), population: fc.option(fc.nat(3e6), { nil: undefined }) });
+  const usd = fc.integer({ min: 0, max: 900 }).map((cents) => cents / 100);
+  const price = { unitUsd: 0.004, startUsd: 0.00005, minCapUsd: 0.5 };
+  fc.assert(
+    fc.property(fc.array(demand, { minLength: 1, maxLength: 25 }), usd, usd, fc.boolean(), (demands, allowanceUsd, ceilingUsd, isYieldUnsure) => {
+      const limits = nextWave(demands, { price, allowanceUsd, ceilingUsd, isYieldUnsure });
+      const worstUsd = limits.reduce((sum, limit) => sum + (limit && price.startUsd + limit * price.unitUsd), 0);
+      expect(limits.every((limit) => Number.isInteger(limit) && limit >= 0)).toBe(true);
+      expect(worstUsd).toBeLessThanOrEqual(Math.min(allowanceUsd, ceilingUsd) + 1e-6);
+      expect(worstUsd > 0).toBe(Math.min(allowanceUsd, ceilingUsd) > 0);
+    }),
+    { seed: 5, numRuns: 500 },
+  );
+});
+
+it('shares a target so that locations with more make up for those with less', () => {
+  expect(evenShare([12, 12, Number.POSITIVE_INFINITY, 12], 400)).toBe(364);
+  expect(evenShare([500, Number.POSITIVE_INFINITY], 100)).toBe(50);
+});
