@@ -17,7 +17,12 @@ it('bills a target job whose process stops no more than it showed, and the next 
   const rows = Array.from({ length: 2000 }, (_, index) => `Shop ${index},shop${index}@mail${index}.example`);
   await server.call('import_leads', { project: 'big', text: ['name,email', ...rows].join('\n') });
   apify.nextRun({ hold: true });
-  const { cost } = await server.call(LEADS, { searchQueries: ['dentists'], locations: ['Austin, TX'], targetLeads: 10, project: 'big' });
+  const { cost } = await server.call(LEADS, {
+    searchQueries: ['dentists'],
+    locations: ['Austin, TX'],
+    targetLeads: 10,
+    project: 'big',
+  });
   const run = await apify.waitForRun();
   await expect.poll(() => run.dataset.name, PATIENTLY).toBeDefined();
   await server.kill('SIGTERM');
@@ -69,7 +74,8 @@ it('carries a long run to its end on the command line', async () => {
 it("holds the day's limit and finds a lost start when this machine's clock is wrong", async () => {
   const { apify, serve } = await openAccount({ settleMs: 0 });
   const env = { LEADLINE_MAX_DAY_USD: '1.5' };
-  const ask = (server, query, maxResultsPerQuery) => server.callAll(MAPS, search(query, { location: 'Waco', maxResultsPerQuery }));
+  const ask = (server, query, maxResultsPerQuery) =>
+    server.callAll(MAPS, search(query, { location: 'Waco', maxResultsPerQuery }));
   const fast = await serve({ env: { ...env, ...clockOffBy(5 * 60_000) } });
   apify.inject('POST /actors/:id/runs', { drop: 'after' });
   expect(await ask(fast, 'a', 200)).toMatchObject({ status: 'done', total: 200 });

@@ -69,7 +69,9 @@ describe('a search that has been bought', () => {
     const items = Array.from({ length: 8 }, (_, n) => ({ n }));
     apify.addActor({ id: 'acme/boats', items });
     await call('run_actor', { actor: 'acme/boats', input: { town: 'Kiel', maxItems: 8 } });
-    expect((await call('run_actor', { actor: 'acme/boats', input: { maxItems: 3, town: 'Kiel' } })).items).toEqual(items.slice(0, 3));
+    expect((await call('run_actor', { actor: 'acme/boats', input: { maxItems: 3, town: 'Kiel' } })).items).toEqual(
+      items.slice(0, 3),
+    );
     expect(newRuns()).toHaveLength(1);
   });
 
@@ -91,7 +93,10 @@ describe('a search that has been bought', () => {
   it('serves any limit once it has run out of results', async () => {
     apify.nextRun({ perQuery: 4 });
     await call(MAPS, search('luthiers', { maxResultsPerQuery: 10 }));
-    expect(await call(MAPS, search('luthiers', { maxResultsPerQuery: 90 }))).toMatchObject({ status: 'done', total: 4 });
+    expect(await call(MAPS, search('luthiers', { maxResultsPerQuery: 90 }))).toMatchObject({
+      status: 'done',
+      total: 4,
+    });
     expect(newRuns()).toHaveLength(1);
   });
 });
@@ -103,7 +108,11 @@ describe('the same call again', () => {
     expect(await call(LEADS, five)).toMatchObject({ status: 'partial', total: 20 });
     apify.reset();
     expect(await call(LEADS, five)).toMatchObject({ status: 'done', total: 25 });
-    expect(newRuns().slice(5).map((run) => run.input.locationQuery)).toEqual(['Waco']);
+    expect(
+      newRuns()
+        .slice(5)
+        .map((run) => run.input.locationQuery),
+    ).toEqual(['Waco']);
   });
 
   it('buys nothing after a job that was empty or cancelled', async () => {

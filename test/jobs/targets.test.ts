@@ -60,18 +60,24 @@ it('gives a state without a target as many places as a town, and the next ones t
 
 it('searches each of twenty locations, though their minimum caps do not fit together', async () => {
   const locations = Array.from({ length: 20 }, (_, index) => `Town ${index}`);
-  expect(await leads({ searchQueries: ['vets'], locations, targetLeads: 1000 })).toMatchObject({ status: 'done', total: 1000 });
+  expect(await leads({ searchQueries: ['vets'], locations, targetLeads: 1000 })).toMatchObject({
+    status: 'done',
+    total: 1000,
+  });
   expect(towns(newRuns()).sort()).toEqual(locations.sort());
 });
 
-it.each([[['Austin, TX', 'Wimberley, TX', 'Blanco, TX', 'Round Top, TX']], [['Lower Slagby', 'Upper Slagby', 'Dallas', 'Slagby End']]])(
-  'lets a city make up for villages: %j',
-  async (locations) => {
-    supply((town) => (/Austin|Dallas/.test(town) ? 2000 : 12));
-    expect(await leads({ searchQueries: ['cafes'], locations, targetLeads: 400 })).toMatchObject({ status: 'done', total: 400 });
-    expect(newRuns()).toHaveLength(4);
-  },
-);
+it.each([
+  [['Austin, TX', 'Wimberley, TX', 'Blanco, TX', 'Round Top, TX']],
+  [['Lower Slagby', 'Upper Slagby', 'Dallas', 'Slagby End']],
+])('lets a city make up for villages: %j', async (locations) => {
+  supply((town) => (/Austin|Dallas/.test(town) ? 2000 : 12));
+  expect(await leads({ searchQueries: ['cafes'], locations, targetLeads: 400 })).toMatchObject({
+    status: 'done',
+    total: 400,
+  });
+  expect(newRuns()).toHaveLength(4);
+});
 
 it('allows for the usual yield of a filter', async () => {
   const args = { searchQueries: ['salons'], locations: ['Waco'], targetLeads: 100, onlyWithEmail: true, dryRun: true };
@@ -91,17 +97,26 @@ it('estimates what a weekly search cost last time, and says that it gave nothing
 });
 
 it('never plans a wave whose row limits could cost more than is left', () => {
-  const demand = fc.record({ places: fc.integer({ min: 1, max: 900 }), population: fc.option(fc.nat(3e6), { nil: undefined }) });
+  const demand = fc.record({
+    places: fc.integer({ min: 1, max: 900 }),
+    population: fc.option(fc.nat(3e6), { nil: undefined }),
+  });
   const usd = fc.integer({ min: 0, max: 900 }).map((cents) => cents / 100);
   const price = { unitUsd: 0.004, startUsd: 0.00005, minCapUsd: 0.5 };
   fc.assert(
-    fc.property(fc.array(demand, { minLength: 1, maxLength: 25 }), usd, usd, fc.boolean(), (demands, allowanceUsd, ceilingUsd, isYieldUnsure) => {
-      const limits = nextWave(demands, { price, allowanceUsd, ceilingUsd, isYieldUnsure });
-      const worstUsd = limits.reduce((sum, limit) => sum + (limit && price.startUsd + limit * price.unitUsd), 0);
-      expect(limits.every((limit) => Number.isInteger(limit) && limit >= 0)).toBe(true);
-      expect(worstUsd).toBeLessThanOrEqual(Math.min(allowanceUsd, ceilingUsd) + 1e-6);
-      expect(worstUsd > 0).toBe(Math.min(allowanceUsd, ceilingUsd) > 0);
-    }),
+    fc.property(
+      fc.array(demand, { minLength: 1, maxLength: 25 }),
+      usd,
+      usd,
+      fc.boolean(),
+      (demands, allowanceUsd, ceilingUsd, isYieldUnsure) => {
+        const limits = nextWave(demands, { price, allowanceUsd, ceilingUsd, isYieldUnsure });
+        const worstUsd = limits.reduce((sum, limit) => sum + (limit && price.startUsd + limit * price.unitUsd), 0);
+        expect(limits.every((limit) => Number.isInteger(limit) && limit >= 0)).toBe(true);
+        expect(worstUsd).toBeLessThanOrEqual(Math.min(allowanceUsd, ceilingUsd) + 1e-6);
+        expect(worstUsd > 0).toBe(Math.min(allowanceUsd, ceilingUsd) > 0);
+      },
+    ),
     { seed: 5, numRuns: 500 },
   );
 });
