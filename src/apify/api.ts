@@ -55,6 +55,8 @@ export class ApifyError extends LeadlineError {
   }
 }
 
+const isTransient = (error: unknown): boolean => error instanceof ApifyError && error.isTransient;
+
 /**
  * The Apify API as one token sees it. Jobs and the store use `send`, because apify-client cannot abort a request,
  * repeats run starts, and takes several times the CPU per call. `client` is for what only that package offers.
@@ -69,11 +71,15 @@ export class ApifyApi {
 
   /** The parsed JSON body of the answer to `/v2{path}`. Passing failures are retried; the rest throw `ApifyError`. */
   send<T>(path: string, request: ApiRequest = {}): Promise<T> {
-    if (request.once) return this.attempt<T>(path, request);
-    return pRetry(() => this.attempt<T>(path, request), {
-      ...BACK_OFF,
-      signal: request.signal,
-      shouldRetry: ({ error }) => error instanceof ApifyError && error.isTransient,
+    const first = this.attempt<T>(path, request);
+    if (request.once) return first;
+    return first.catch((failure) => {
+      if (!isTransient(failure)) throw failure;
+      return pRetry((attempt) => (attempt === 1 ? first : this.attempt<T>(path, request)), {
+        ...BACK_OFF,
+        signal: request.signal,
+        shouldRetry: ({ error }) => isTransient(error),
+      });
     });
   }
 

@@ -50,7 +50,6 @@ export class Driver {
       cancel: this.cancel,
       abortRefused: this.abortRefused,
       claims: new Set(),
-      announced: () => this.heartbeat.announced(),
       beginOwnWork: () => {
         if (this.hasOwnWork) return;
         this.hasOwnWork = true;
@@ -64,7 +63,11 @@ export class Driver {
     };
     this.context = new WorkContext(this.work);
     this.heartbeat = new Heartbeat(this.work, () => this.activity);
-    this.finished = this.outlastOutages().finally(() => void this.heartbeat.stop());
+    this.finished = this.outlastOutages().catch((error) => {
+      // The job stays open, for another process or a later call.
+      runtime.background.run('a heartbeat', this.heartbeat.giveUp());
+      throw error;
+    });
   }
 
   get activity(): Activity {
@@ -93,7 +96,6 @@ export class Driver {
       const [cancelled] = await Promise.all([store.get(cancelKey(job.id)), confirmOwnsCall(work, job)]);
       if (cancelled) this.cancel.abort();
     }
-    work.background.run('a heartbeat', work.announced());
     const result = await this.toolResult();
     await context.runsEnded();
     const ours = outcomeOf(work, result, context, {
@@ -116,7 +118,7 @@ export class Driver {
   private async toolResult(): Promise<JobResult> {
     const { job, plan, budget, api } = this.work;
     try {
-      if (job.feeUsd && plan.runs.every((run) => run.optional)) await budget.reserveFee(job, false);
+      if (job.feeUsd && plan.runs.every((run) => run.optional)) await budget.reserveFee(job);
       return await plan.work(this.context);
     } catch (error) {
       if (error instanceof OutageError || error instanceof ApifyError) throw error;
@@ -129,7 +131,7 @@ export class Driver {
   }
 
   private async record(finished: JobRecord, outcome: Outcome): Promise<void> {
-    const { records, ledger, settler, background } = this.work;
+    const { records, settler, background } = this.work;
     const purchased = Promise.all(this.context.runs.map((run) => run.record()));
     const saved = purchased.then(() => records.save(finished));
     // Any process would work a `done` outcome out again, so its rows need not wait for the writes.
@@ -137,12 +139,19 @@ export class Driver {
     else await saved;
     this.closed = background.run("a job's outcome and copies", this.close(saved));
     if (finished.feeUsd && !outcome.hasData) await settler.releaseFee(finished.id);
-    if (outcome.runs.length || finished.feeUsd) ledger.postLater({ kind: 'close', jobId: finished.id });
   }
 
   private async close(saved: Promise<void>): Promise<void> {
-    const { work, context } = this;
-    await Promise.all([saved, this.heartbeat.stop(), ...context.runs.map((run) => context.keep(run))]);
-    await work.store.delete(openKey(work.job.id));
+    const { work, context, heartbeat } = this;
+    const { job, store, ledger } = work;
+    try {
+      await Promise.all([saved, ...context.runs.map((run) => context.keep(run))]);
+    } catch (error) {
+      await heartbeat.giveUp();
+      throw error;
+    }
+    await heartbeat.stop();
+    if (heartbeat.hasWritten || !work.isNew) await store.delete(openKey(job.id));
+    if (context.runs.length || job.feeUsd) ledger.postLater({ kind: 'close', jobId: job.id });
   }
 }

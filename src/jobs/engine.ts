@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { ApifyApi } from '../apify/api.js';
+import { apifyClock } from '../apify/clock.js';
 import type { FeeMeter } from '../apify/fee-meter.js';
 import { LeadlineError, OutageError } from '../base/errors.js';
 import { compact, type JsonObject } from '../base/json.js';
@@ -120,30 +121,6 @@ export class JobEngine {
   }
 
   /**
-   * Waits as `page` does. `reply` has no items. `rows` is undefined while the job runs; otherwise each call of it
-   * streams every row, whole. Reading a row earns the fee through `caller.afterReply`.
-   */
-  async allRows(jobId: string, caller: JobCaller): Promise<{ reply: Reply; rows?: () => AsyncIterable<Row[]> }> {
-    const deadline = Date.now() + caller.waitMs;
-    const open = await this.load(jobId, caller, deadline);
-    const { job, frame, source } = await this.results(open, {}, caller, deadline);
-    const reply = frame();
-    if (!source) return { reply };
-    const earnFee = (): void => this.earnFee(job, caller);
-    async function* rows(batches: AsyncIterable<Row[]>): AsyncIterable<Row[]> {
-      let isFirst = true;
-      for await (const batch of batches) {
-        if (!batch.length) continue;
-        if (isFirst) earnFee();
-        isFirst = false;
-        yield batch;
-      }
-      Object.assign(reply, frame());
-    }
-    return { reply, rows: () => rows(source.read(0)) };
-  }
-
-  /**
    * Waits as `page` does, then lets `use` stream the job's rows, whole, as often as it likes. The reply is the job's
    * with what `use` gives laid over it, and earns the fee if it counts a row. A job without rows to read answers alone.
    */
@@ -190,10 +167,6 @@ export class JobEngine {
 
   onSweep(task: () => Promise<void>): void {
     this.upkeep.onSweep(task);
-  }
-
-  sweepIfDue(token: string | undefined): void {
-    void this.upkeep.beforeCall({ token, waitMs: 0 });
   }
 
   /** Waiting calls answer `running`, no further run starts, and pending writes finish. */
@@ -275,10 +248,11 @@ export class JobEngine {
     if (caller.looksOnly) return;
     const { purchases, background } = this.runtime;
     const buyers = new Set(outcome?.draws?.map(({ buyer }) => buyer));
+    const at = apifyClock.now();
     const mark = (): Promise<unknown> =>
       Promise.all([
-        origin === 'new' ? purchases.markFirstDelivery(id) : purchases.markDelivery(id),
-        ...[...buyers].map((buyer) => purchases.markDelivery(buyer)),
+        origin === 'new' ? purchases.markFirstDelivery(id, at) : purchases.markDelivery(id, at),
+        ...[...buyers].map((buyer) => purchases.markDelivery(buyer, at)),
       ]);
     caller.afterReply(() => background.run("a job's delivery", mark()));
   }

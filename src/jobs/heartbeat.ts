@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { apifyClock } from '../apify/clock.js';
-import { once } from '../base/once.js';
 import type { Progress } from '../base/reply.js';
 import type { Store } from '../store/store.js';
 import { cancelKey, type JobRecord, openKey } from './record.js';
 import type { Work } from './runtime.js';
 
+/** A job that closes sooner needs no record. If its process dies sooner, its reservation in the ledger shows it. */
+const FIRST_TICK_MS = 200;
 const TICK_MS = 2000;
 /** Each write costs money on Apify, so a job's beats grow further apart as it goes on. */
 const SLOWEST_BEAT_MS = 30_000;
@@ -32,10 +33,10 @@ export interface Beat extends Activity {
 
 /** Tells other processes that the job is in hand, and listens for a cancellation from them. */
 export class Heartbeat {
-  /** Resolves once another process could find the job. */
-  readonly announced = once(() => this.beat());
+  /** Whether a record may have been written, and so has to be removed. */
+  hasWritten = false;
   private readonly since = Date.now();
-  private readonly timer = setInterval(() => this.work.background.run('a heartbeat', this.tick()), TICK_MS).unref();
+  private timer = this.tickIn(FIRST_TICK_MS);
   private dueAt = 0;
   private lastWrite: Promise<unknown> = Promise.resolve();
   private hasStopped = false;
@@ -59,11 +60,16 @@ export class Heartbeat {
   /** Resolves when no beat is still on its way. */
   async stop(): Promise<void> {
     this.hasStopped = true;
-    clearInterval(this.timer);
+    clearTimeout(this.timer);
     await this.lastWrite;
   }
 
+  private tickIn(ms: number): NodeJS.Timeout {
+    return setTimeout(() => this.work.background.run('a heartbeat', this.tick()), ms).unref();
+  }
+
   private async tick(): Promise<void> {
+    this.timer = this.tickIn(TICK_MS);
     const { store, job, cancel } = this.work;
     if (Date.now() >= this.dueAt) await this.beat();
     // A job that only waits for runs learns of a cancellation when they are aborted.
@@ -72,6 +78,7 @@ export class Heartbeat {
 
   private async write(beat: Beat): Promise<void> {
     if (this.hasStopped) return;
+    this.hasWritten = true;
     const written = this.lastWrite.then(() => this.work.store.put(openKey(this.work.job.id), beat));
     this.lastWrite = written.catch(() => {});
     return written;

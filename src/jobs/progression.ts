@@ -87,10 +87,10 @@ export class Progression {
   }
 
   /** Takes up every open job that no process has in hand. Gives those now being driven here that were left. */
-  async takeUpLeftJobs(api: ApifyApi): Promise<{ job: JobRecord; finished: Promise<unknown> }[]> {
+  async takeUpLeftJobs(api: ApifyApi, alsoOpen: string[] = []): Promise<{ job: JobRecord; finished: Promise<unknown> }[]> {
     const { store, records, closing } = this.runtime;
-    const ids: string[] = [];
-    for await (const key of listAll(store, OPEN_KEY_PREFIX)) ids.push(key.slice(OPEN_KEY_PREFIX.length));
+    const ids = new Set(alsoOpen);
+    for await (const key of listAll(store, OPEN_KEY_PREFIX)) ids.add(key.slice(OPEN_KEY_PREFIX.length));
     const taken = await pLimit(LEFT_JOBS_AT_ONCE).map(ids, async (id) => {
       if (closing.aborted || this.drivers.has(id) || this.closing.has(id) || this.unreadable.has(id)) return [];
       const job = await records.find(id);
@@ -169,7 +169,7 @@ export class Progression {
 
   /** For a job whose process died between its outcome and the last copy of its rows. */
   private closeLeft({ id, outcome }: JobRecord, api: ApifyApi): void {
-    const { store, background, keep } = this.runtime;
+    const { store, background, ledger, keep } = this.runtime;
     const datasetIds = outcome?.runs.flatMap((run) => run.datasetId ?? []) ?? [];
     if (this.closing.has(id) || (datasetIds.length && !api.token)) return;
     const close = async (): Promise<void> => {
@@ -180,6 +180,7 @@ export class Progression {
         throw error;
       }
       await store.delete(openKey(id));
+      ledger.postLater({ kind: 'close', jobId: id });
     };
     this.whileClosing(id, background.run("a copy of a job's rows", close()));
   }

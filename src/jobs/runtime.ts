@@ -90,8 +90,6 @@ export interface Work extends Runtime, OpenJob {
   abortRefused: AbortController;
   /** The keys of the job's claims that have no record beside them. */
   claims: Set<string>;
-  /** Resolves once another process could find the job if this one died. */
-  announced(): Promise<void>;
   /** From here on the outcome depends on more than the job's own runs, so processes must agree on it. */
   beginOwnWork(): void;
   report(progress: Progress): void;

@@ -9,12 +9,13 @@ import type { Runtime } from './runtime.js';
 const SWEEP_EVERY_MS = 3_600_000;
 const JOBS_PER_SWEEP = 25;
 const CURSOR_KEY = 'sweep.cursor';
+const SWEPT_KEY = 'sweep.at';
 
 const expiredBefore = (): number => apifyClock.now() - JOBS_KEPT_MS;
 
 /** Removes what has expired, a bounded amount at a time, in the background of calls. */
 export class Sweeper {
-  readonly tasks: (() => Promise<void>)[] = [];
+  readonly tasks: ((api: ApifyApi) => Promise<unknown>)[] = [];
   private dueAt = 0;
 
   constructor(private readonly runtime: Runtime) {}
@@ -22,14 +23,18 @@ export class Sweeper {
   sweepIfDue(api: ApifyApi): void {
     if (Date.now() < this.dueAt) return;
     this.dueAt = Date.now() + SWEEP_EVERY_MS;
-    const { background, settler } = this.runtime;
-    const own = [() => this.sweepHistory(api), () => settler.reviewHolds(api)];
-    for (const task of [...own, ...this.tasks]) background.run('clean-up', task());
+    void this.runtime.background.run('clean-up', this.sweep(api));
   }
 
-  private async sweepHistory(api: ApifyApi): Promise<void> {
-    const haveMore = [await this.sweepJobs(api), await this.sweepPurchases(), await this.runtime.ledger.sweep()];
+  /** Standby starts many processes, so one record tells each whether another has just swept. */
+  private async sweep(api: ApifyApi): Promise<void> {
+    const { store, background, settler, ledger, closing } = this.runtime;
+    if (Math.abs(apifyClock.now() - ((await store.get<number>(SWEPT_KEY)) ?? 0)) < SWEEP_EVERY_MS) return;
+    const others = [() => settler.reviewHolds(api), ...this.tasks].map((task) => background.run('clean-up', task(api)));
+    const haveMore = [await this.sweepJobs(api), await this.sweepPurchases(), await ledger.sweep()];
+    await Promise.all(others);
     if (haveMore.includes(true)) this.dueAt = 0;
+    else if (!closing.aborted) await store.put(SWEPT_KEY, apifyClock.now());
   }
 
   private async sweepJobs(api: ApifyApi): Promise<boolean> {

@@ -30,9 +30,14 @@ export class Upkeep {
     private readonly apify: (token: string | undefined) => ApifyApi,
   ) {
     this.sweeper = new Sweeper(runtime);
+    // A process that dies in a job's first moments leaves only its reservation.
+    this.sweeper.tasks.push(async (api) => {
+      const reserved = Object.keys((await runtime.ledger.view()).jobs);
+      if (reserved.length) await this.lookForLeftJobs(api, reserved);
+    });
   }
 
-  /** Runs `task` in the background on the first call after start-up, and then hourly. */
+  /** Runs `task` in the background of a call, about once an hour. */
   onSweep(task: () => Promise<void>): void {
     this.sweeper.tasks.push(task);
   }
@@ -96,7 +101,11 @@ export class Upkeep {
 
   private leftJobs(api: ApifyApi, maxAgeMs: number): Promise<LeftJobs> {
     if (this.look && Math.abs(Date.now() - this.look.at) < maxAgeMs) return this.look.left;
-    const left = this.progression.takeUpLeftJobs(api);
+    return this.lookForLeftJobs(api);
+  }
+
+  private lookForLeftJobs(api: ApifyApi, alsoOpen?: string[]): Promise<LeftJobs> {
+    const left = this.progression.takeUpLeftJobs(api, alsoOpen);
     const linger = async (): Promise<unknown> =>
       within(Promise.all((await left).map(({ finished }) => finished)), LINGER_MS);
     void this.runtime.background.run('finishing jobs that were left', linger());

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { loadFormat1 } from '../fixtures/format-1/load.js';
 import { TestClock } from '../support/clock-control.js';
-import { runLeadline, startServer } from '../support/server.js';
+import { startServer } from '../support/server.js';
 import { LEADS, MAPS, openAccount, PATIENTLY, search } from './account.js';
 
 const noSites = { placeWebsite: () => undefined };
@@ -60,15 +60,6 @@ it('serves uncollected rows however late, and lets no dead job block a new one',
   expect(await later.callAll(MAPS, search())).toMatchObject({ status: 'done', total: 25 });
   expect((await later.callAll('google_search', web)).reused).toBeUndefined();
   expect(apify.runs).toHaveLength(4);
-});
-
-it('carries a long run to its end on the command line', async () => {
-  const { apify } = await openAccount({ speed: 300, runMs: 17 * 60_000 });
-  const args = JSON.stringify({ searches: ['ramen in Waco'], maxResultsPerSearch: 20 });
-  apify.actor('tri_angle/yelp-scraper').script = { perQuery: 1 };
-  const { code, stdout, stderr } = await runLeadline(['call', 'yelp_search', args], { apify });
-  expect([code, JSON.parse(stdout).total]).toEqual([0, 1]);
-  expect(stderr).toMatch(/Results so far: 0 of at most 20, after 1\d min/);
 });
 
 it("holds the day's limit and finds a lost start when this machine's clock is wrong", async () => {

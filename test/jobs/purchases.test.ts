@@ -200,3 +200,14 @@ it.each([
   expect((await call(tool, args)).items).toEqual([items[0], items[2]]);
   expect((await call('get_results', { jobId, raw: true })).total).toBe(2);
 });
+
+it('shows that a long run with no new rows is alive, so that the command line does not call it stalled', async () => {
+  apify.nextRun({ hold: true });
+  const { jobId } = await hurried.call('yelp_search', { searches: ['ramen in Waco'] });
+  const run = await apify.waitForRun(runsBefore);
+  apify.clock.advance({ ms: 16 * 60_000 });
+  const message = async () => (await hurried.call('get_results', { jobId })).progress?.message;
+  await expect.poll(message, PATIENTLY).toBe('Results so far: 0 of at most 20, after 16 min');
+  run.release();
+  expect((await call('get_results', { jobId })).total).toBe(20);
+});

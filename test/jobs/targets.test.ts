@@ -26,6 +26,12 @@ const supply = (placesIn) => {
   apify.actor(PLACES).script = ({ locationQuery }) => ({ perQuery: placesIn(locationQuery) });
 };
 
+async function nextWeek() {
+  await server.kill('SIGTERM');
+  apify.clock.advance({ days: 7 });
+  await server.restart();
+}
+
 /** Also checks that the bill is within the most that the estimate showed. */
 async function leads(args) {
   const { cost } = await server.call(LEADS, { ...args, dryRun: true });
@@ -42,7 +48,7 @@ it('searches a state town by town, and goes on in other towns, also next week', 
   supply(() => 60);
   const texas = { searchQueries: ['plumbers'], locations: ['Texas'], project: 'texas', targetLeads: 150 };
   for (const targetLeads of [150, 100, 100]) expect((await leads({ ...texas, targetLeads })).total).toBe(targetLeads);
-  for (const _ of [1, 2, 3]) apify.clock.leap([server.pid]);
+  await nextWeek();
   expect(await leads(texas)).toMatchObject({ status: 'done', total: 150 });
   expect(towns(newRuns())[0]).toBe('Houston, Texas, US');
   expect(new Set(towns(newRuns())).size).toBe(newRuns().length);
@@ -88,9 +94,9 @@ it('estimates what a weekly search cost last time, and says that it gave nothing
   supply(() => 575);
   const weekly = { searchQueries: ['dentists'], locations: ['Tyler, TX'], project: 'weekly', targetLeads: 200 };
   await leads({ ...weekly, targetLeads: 600 });
-  for (const _ of [1, 2, 3]) apify.clock.leap([server.pid]);
+  await nextWeek();
   expect(await leads(weekly)).toMatchObject({ status: 'empty', cost: { scraperUsd: 2.30005 } });
-  for (const _ of [1, 2, 3]) apify.clock.leap([server.pid]);
+  await nextWeek();
   const estimate = await server.call(LEADS, { ...weekly, dryRun: true });
   expect(estimate.cost.scraperUsd).toBeCloseTo(2.3, 2);
   expect(notesOf(estimate)).toMatch(/cost \$2\.30 and gave nothing/);

@@ -46,7 +46,7 @@ export const BOOK_RULES: SequenceRules<Books, BooksEntry> = {
   apply(before, { at, postings }) {
     const books: Books = { spent: {}, holds: {}, jobs: {} };
     for (const [until, usd] of Object.entries(before.spent)) if (Number(until) > at) books.spent[until] = usd;
-    for (const [id, hold] of Object.entries(before.holds)) if (hold.until > at) books.holds[id] = hold;
+    for (const hold of Object.values(before.holds)) if (hold.until > at) books.holds[hold.id] = hold;
     for (const [id, job] of Object.entries(before.jobs)) if (job.until > at) books.jobs[id] = job;
     for (const posting of postings) post(books, posting);
     return books;

@@ -12,6 +12,7 @@ import type { Ledger } from './ledger.js';
 import { feeKey, type Settler } from './settling.js';
 
 const TURN_CHECK_MS = 2000;
+const FEE_ALLOWANCE_MS = 15 * 60_000;
 const START_ALLOWANCE_MS = 5 * 60_000;
 /** A run with no estimate waits for at least this much, rather than take whatever other runs have left over. */
 const WORTHWHILE_CAP_USD = 0.5;
@@ -96,22 +97,23 @@ export class Budget {
   }
 
   /** The hold on the job's fee, made now if need be. Throws `over_budget`. */
-  async reserveFee(job: JobRecord, isSpent: boolean): Promise<Hold> {
+  async reserveFee(job: JobRecord): Promise<Hold> {
     const verdict = await this.ledger.transact<Hold | LeadlineError>((books) => {
       const held = books.holds[feeKey(job.id)];
       const used = usedBy(books, job, atCap);
       if (!held && roomIn(job.limits, used) < job.feeUsd)
         return { result: overBudget([], job.feeUsd, job.limits, used) };
-      const hold = held ?? feeHold(job);
-      const postings: Posting[] = held ? [] : [{ kind: 'hold', hold }];
-      if (isSpent) {
-        postings.push({ kind: 'settle', id: hold.id, nonce: hold.nonce, usd: hold.capUsd, spentAt: apifyClock.now() });
-        postings.push({ kind: 'close', jobId: job.id });
-      }
-      return { postings, result: hold };
+      const hold = { ...(held ?? feeHold(job)), until: feeHold(job).until };
+      return { postings: [{ kind: 'hold', hold }], result: hold };
     });
     if (verdict instanceof LeadlineError) throw verdict;
     return verdict;
+  }
+
+  /** A hold that outlasts the day's window, and so covers the fee even if its settlement is never written. */
+  async feeHoldOf(job: JobRecord): Promise<Hold> {
+    const held = (await this.ledger.view()).holds[feeKey(job.id)];
+    return held && held.until > apifyClock.now() + DAY_MS ? held : this.reserveFee(job);
   }
 
   private async moneyFreed(signal: AbortSignal): Promise<void> {
@@ -134,7 +136,7 @@ function feeHold({ id, feeUsd }: JobRecord): Hold {
     capUsd: feeUsd,
     expectedUsd: feeUsd,
     at,
-    until: at + DAY_MS,
+    until: at + FEE_ALLOWANCE_MS + DAY_MS,
   };
 }
 

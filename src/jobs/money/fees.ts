@@ -33,7 +33,7 @@ export class Fees {
   async chargeOnce(job: JobRecord): Promise<void> {
     const { outcome } = job;
     if (!outcome?.feeUsd || this.decided.has(job.id)) return;
-    const { store, budget, settler, records } = this.runtime;
+    const { store, budget, ledger, settler, records } = this.runtime;
     const nonce = randomUUID();
     this.decided.set(job.id, true);
     const winner = await store.claim(feeKey(job.id), nonce).catch((error) => {
@@ -44,9 +44,12 @@ export class Fees {
 
     const { priceUsd, room } = await this.meter.quote();
     const isDue = room >= 1 && priceUsd > 0 && priceUsd <= outcome.feeUsd;
-    // It is booked before it is charged, so that a crash can only leave the books too high.
-    const isBooked = isDue && (await budget.reserveFee(job, true).catch(() => undefined));
-    if (isBooked && (await this.meter.charge())) return;
+    // It is reserved before it is charged, so that a crash can only leave the books too high.
+    const hold = isDue && (await budget.feeHoldOf(job).catch(() => undefined));
+    if (hold && (await this.meter.charge())) {
+      ledger.settle(hold, hold.capUsd);
+      return ledger.postLater({ kind: 'close', jobId: job.id });
+    }
     await settler.releaseFee(job.id);
     await records.save({ ...job, outcome: { ...outcome, feeUsd: 0 } });
   }

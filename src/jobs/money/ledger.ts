@@ -23,6 +23,8 @@ export class Ledger {
   private readonly sequence: Sequence<Books, BooksEntry>;
   private waiting: Waiting[] = [];
   private unwritten: Posting[] = [];
+  /** The last view, kept up to date with `unwritten`. */
+  private shown: { stored: Books; at: number; books: Books } | undefined;
   private writing: Promise<void> | undefined;
   private timer: NodeJS.Timeout | undefined;
 
@@ -36,7 +38,11 @@ export class Ledger {
   /** The books as this process knows them, read again if that is more than `maxAgeMs` old. For showing, not deciding. */
   async view(maxAgeMs = SHOWN_FOR_MS): Promise<Books> {
     const books = this.sequence.recent(maxAgeMs) ?? (await this.sequence.read());
-    return BOOK_RULES.apply(books, { at: apifyClock.now(), postings: this.unwritten });
+    const at = apifyClock.now();
+    if (this.shown?.stored !== books || Math.abs(at - this.shown.at) > WRITE_BEHIND_MS) {
+      this.shown = { stored: books, at, books: BOOK_RULES.apply(books, { at, postings: this.unwritten }) };
+    }
+    return this.shown.books;
   }
 
   /** Decides on the latest books and writes the postings, as one step. `decide` may run more than once. */
@@ -50,6 +56,7 @@ export class Ledger {
   /** For postings whose loss only leaves money reserved for longer. */
   postLater(posting: Posting): void {
     this.unwritten.push(posting);
+    if (this.shown) post(this.shown.books, posting);
     this.timer ??= setTimeout(() => this.write(), WRITE_BEHIND_MS).unref();
     if (posting.kind === 'settle') this.events.emit('freed');
   }

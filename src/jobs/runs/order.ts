@@ -113,8 +113,7 @@ export class Order {
       typeof source === 'string' ? -1 - purchaseIds.indexOf(source) : (source ?? null),
     );
     this.work.claims.add(jobScopedKey(job.id, 'order', key));
-    const claim = store.claim<Allocation>(jobScopedKey(job.id, 'order', key), { purchaseIds, sources });
-    return (await Promise.all([claim, this.work.announced()]))[0];
+    return store.claim<Allocation>(jobScopedKey(job.id, 'order', key), { purchaseIds, sources });
   }
 
   private runFor(key: string, wanted: Wanted[], sources: Allocation['sources']): PaidRun | undefined {

@@ -100,13 +100,13 @@ export class Purchases {
   }
 
   /** Notes the delivery of a job that this call created, which cannot have had one before. */
-  markFirstDelivery(jobId: string): Promise<void> {
-    this.deliveries.set(jobId, apifyClock.now());
-    return this.store.put(boughtKey(jobId, 'delivered'), apifyClock.now());
+  markFirstDelivery(jobId: string, at: number): Promise<void> {
+    this.deliveries.set(jobId, at);
+    return this.store.put(boughtKey(jobId, 'delivered'), at);
   }
 
-  async markDelivery(jobId: string): Promise<void> {
-    if ((await this.deliveredAt(jobId)) === undefined) await this.markFirstDelivery(jobId);
+  async markDelivery(jobId: string, at: number): Promise<void> {
+    if ((await this.deliveredAt(jobId)) === undefined) await this.markFirstDelivery(jobId, at);
   }
 
   /** The time counts from the first delivery, so rows that nobody has collected serve as long as they are kept. */

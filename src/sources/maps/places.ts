@@ -34,11 +34,16 @@ export async function searchIdentity(query: string, area?: string): Promise<stri
   const { term, location } = (area ? undefined : splitLocation(query)) ?? { term: query, location: area };
   const kind = term.toLowerCase().replace(/(?<=\p{L}{2}[^s])s$/u, '');
   if (!location) return [kind];
-  if (!areaNames.has(location)) {
-    const { findArea } = await import('../../geography/locations.js');
-    areaNames.set(location, findArea(location)?.label ?? location.toLowerCase().replace(/[\s,.]+/g, ' '));
-  }
-  return [kind, areaNames.get(location) ?? location];
+  const name = areaNames.get(location) ?? (await areaNameOf(location));
+  areaNames.set(location, name);
+  return [kind, name];
+}
+
+async function areaNameOf(location: string): Promise<string> {
+  // The gazetteer takes a tenth of a second to load, and of all numbers it knows only ZIP codes.
+  const mayBeKnown = !/\d/.test(location) || /\b\d{5}\b/.test(location);
+  const area = mayBeKnown ? (await import('../../geography/locations.js')).findArea(location) : undefined;
+  return area?.label ?? location.toLowerCase().replace(/[\s,]+/g, ' ');
 }
 
 /**
