@@ -18,13 +18,13 @@ class ApifyClock {
     return Date.now() + this.offsetMs;
   }
 
-  /** The header was written between `sentAt` and now, which bounds the offset. A clock within the bounds is left alone. */
+  /** The header was written between `sentAt` and now, which bounds the offset. An offset that fits is kept. */
   observe(header: unknown, sentAt: number): void {
     this.bootedAt = Date.now() - performance.now();
     const date = Date.parse(String(header));
     if (Number.isNaN(date)) return;
     const [least, most] = [date - Date.now(), date + HEADER_PRECISION_MS - sentAt];
-    this.offsetMs = least <= 0 && most >= 0 ? 0 : Math.min(Math.max(this.offsetMs, least), most);
+    this.offsetMs = [this.offsetMs, 0].find((offsetMs) => offsetMs >= least && offsetMs <= most) ?? least;
   }
 }
 

@@ -87,7 +87,10 @@ export class Progression {
   }
 
   /** Takes up every open job that no process has in hand. Gives those now being driven here that were left. */
-  async takeUpLeftJobs(api: ApifyApi, alsoOpen: string[] = []): Promise<{ job: JobRecord; finished: Promise<unknown> }[]> {
+  async takeUpLeftJobs(
+    api: ApifyApi,
+    alsoOpen: string[] = [],
+  ): Promise<{ job: JobRecord; finished: Promise<unknown> }[]> {
     const { store, records, closing } = this.runtime;
     const ids = new Set(alsoOpen);
     for await (const key of listAll(store, OPEN_KEY_PREFIX)) ids.add(key.slice(OPEN_KEY_PREFIX.length));
