@@ -9,7 +9,7 @@ import { type Activity, Heartbeat } from './heartbeat.js';
 import type { JobResult } from './kind.js';
 import { freshPriceUsd } from './money/admission.js';
 import { needsFresh, outcomeOf } from './outcome.js';
-import { cancelKey, type JobRecord, type Outcome, openKey } from './record.js';
+import { cancelKey, type JobRecord, type JobOutcome, openKey } from './record.js';
 import { confirmOwnsCall } from './reuse.js';
 import { applyScreen, partSourceOf } from './row-parts.js';
 import type { OpenJob, Runtime, Work } from './runtime.js';
@@ -29,6 +29,8 @@ export class Driver {
   readonly finished: Promise<JobRecord>;
   /** Resolves, after `finished`, when the outcome and the copies of the job's rows have been stored or put off. */
   closed: Promise<void> = Promise.resolve();
+  /** Undefined for a job that this process created. */
+  readonly resumedAt: number | undefined;
   readonly cancel = new AbortController();
   readonly abortRefused = new AbortController();
   readonly listeners = new Set<(progress: Progress) => void>();
@@ -42,6 +44,7 @@ export class Driver {
 
   constructor(runtime: Runtime, open: OpenJob, { isNew, carryOn }: Pick<Work, 'isNew' | 'carryOn'>) {
     setMaxListeners(0, this.cancel.signal);
+    this.resumedAt = isNew ? undefined : Date.now();
     this.work = {
       ...runtime,
       ...open,
@@ -130,7 +133,7 @@ export class Driver {
     }
   }
 
-  private async record(finished: JobRecord, outcome: Outcome): Promise<void> {
+  private async record(finished: JobRecord, outcome: JobOutcome): Promise<void> {
     const { records, settler, background } = this.work;
     const purchased = Promise.all(this.context.runs.map((run) => run.record()));
     const saved = purchased.then(() => records.save(finished));

@@ -165,10 +165,6 @@ export class JobEngine {
     return { tool: job.tool, args: job.args, project: projectOf(job) };
   }
 
-  onSweep(task: () => Promise<void>): void {
-    this.upkeep.onSweep(task);
-  }
-
   /** Waiting calls answer `running`, no further run starts, and pending writes finish. */
   async shutdown(): Promise<void> {
     const { background, ledger } = this.runtime;

@@ -5,7 +5,7 @@ import { nextCall } from '../base/reply.js';
 import { formatUsd } from '../base/usd.js';
 import type { WorkContext } from './context.js';
 import type { JobResult } from './kind.js';
-import type { Draw, JobRecord, Outcome } from './record.js';
+import type { Draw, JobRecord, JobOutcome } from './record.js';
 import type { Order } from './runs/order.js';
 import type { Work } from './runtime.js';
 
@@ -26,7 +26,7 @@ export function outcomeOf(
   result: JobResult,
   context: WorkContext,
   { hasOwnWork, freshUsd }: { hasOwnWork: boolean; freshUsd?: number },
-): Outcome {
+): JobOutcome {
   const { runs } = context;
   const orders = [...context.orders.values()];
   const draws = orders.flatMap((order) => order.draws);
@@ -74,7 +74,7 @@ export function outcomeOf(
   };
 }
 
-function statusOf(total: number, failure: ErrorInfo | undefined, isShort: boolean): Outcome['status'] {
+function statusOf(total: number, failure: ErrorInfo | undefined, isShort: boolean): JobOutcome['status'] {
   if (total) return failure || isShort ? 'partial' : 'done';
   return failure ? 'failed' : 'empty';
 }

@@ -20,6 +20,8 @@ const FOLLOW_EVERY_MS = 500;
 const RESUME_ALLOWANCE_MS = 1500;
 const LEFT_JOBS_AT_ONCE = 4;
 
+const allowedUntil = ({ resumedAt = 0 }: Driver): number => resumedAt + RESUME_ALLOWANCE_MS;
+
 export interface Standing extends Activity {
   job: JobRecord;
   /** What is holding a running job up. */
@@ -73,13 +75,12 @@ export class Progression {
       await pause(Math.min(FOLLOW_EVERY_MS, deadline - Date.now()), signal);
     }
 
-    const allowanceMs = this.drivers.has(job.id) ? 0 : RESUME_ALLOWANCE_MS;
     const driver = this.drive(open);
     const listener = (progress: Progress): void => caller.onProgress?.(progress);
     if (driver.activity.progress) listener(driver.activity.progress);
     driver.listeners.add(listener);
     try {
-      const finished = await within(driver.finished, Math.max(deadline - Date.now(), allowanceMs), signal);
+      const finished = await within(driver.finished, Math.max(deadline, allowedUntil(driver)) - Date.now(), signal);
       return finished ? { job: finished } : { ...driver.activity, job, outage: driver.outage };
     } finally {
       driver.listeners.delete(listener);
@@ -122,9 +123,10 @@ export class Progression {
 
   /** The job as it stands after a moment in which to finish, if it was left and only needs collecting. */
   async collect(job: JobRecord, api: ApifyApi): Promise<JobRecord> {
-    if (job.outcome || this.drivers.has(job.id)) return job;
-    const { finished } = await this.takeUp(job, api);
-    return (finished && (await within(finished, RESUME_ALLOWANCE_MS))) ?? job;
+    if (!job.outcome) await this.takeUp(job, api);
+    const driver = this.drivers.get(job.id);
+    if (!driver) return job;
+    return (await within(driver.finished.catch(() => job), allowedUntil(driver) - Date.now())) ?? job;
   }
 
   /** Resolves when this process has nothing more to write for the job. */

@@ -42,7 +42,7 @@ export interface Draw {
   only?: string;
 }
 
-export interface Outcome {
+export interface JobOutcome {
   status: 'done' | 'empty' | 'partial' | 'failed' | 'cancelled';
   finishedAt: number;
   total: number;
@@ -86,7 +86,7 @@ export interface JobRecord {
   maxCostUsd?: number;
   terms?: unknown;
   reuseMs?: number;
-  outcome?: Outcome;
+  outcome?: JobOutcome;
 }
 
 /** IDs count down with time, so the store lists jobs newest first. */
@@ -134,7 +134,7 @@ export function cancelKey(jobId: string): string {
 }
 
 /** A run may have started unseen, so the same call must not start another unasked. */
-export function hasLostStart({ runs }: Outcome): boolean {
+export function hasLostStart({ runs }: JobOutcome): boolean {
   return runs.some((run) => run.lost);
 }
 

@@ -8,7 +8,7 @@ import type { JobCaller } from './caller.js';
 import type { RowPart } from './kind.js';
 import { asExpected, committedUsd } from './money/books.js';
 import type { Standing } from './progression.js';
-import { cancelKey, type Draw, type Outcome, projectOf } from './record.js';
+import { cancelKey, type Draw, type JobOutcome, projectOf } from './record.js';
 import { applyScreen, type PartSource, partSourceOf, RAW_READER } from './row-parts.js';
 import type { OpenJob, Runtime } from './runtime.js';
 
@@ -115,7 +115,7 @@ async function rawParts(
   { items }: Runtime,
   api: ApifyApi,
   jobId: string,
-  { runs, draws = [] }: Outcome,
+  { runs, draws = [] }: JobOutcome,
 ): Promise<RowPart[]> {
   const parts: RowPart[] = [];
   const sources: Partial<Draw>[] = [...draws, ...runs];

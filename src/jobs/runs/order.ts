@@ -24,6 +24,8 @@ interface Wanted {
   position: number;
 }
 
+const isBought = (source: number | null | undefined): source is number => (source ?? -1) >= 0;
+
 /**
  * One `job.run`: takes each search from a purchase that serves it, and buys the others in one run. If another job's
  * run was waited for and gave nothing, a further round buys what is still missing.
@@ -93,33 +95,42 @@ export class Order {
   }
 
   private async allocate(key: string, wanted: Wanted[], tried: Set<string>): Promise<Allocation> {
-    const { api, job, store, searches, cancel } = this.work;
-    const need = {
-      api,
-      actor: this.spec.actor,
-      searches: wanted.map(({ search }) => search),
-      at: job.startedAt,
-      tried,
-    };
-    // A job of format 1 has no purchases to look for: its runs may have started already.
-    const fresh = job.fresh ?? true;
-    const chosen = this.spec.onlyHeld
-      ? (fresh || cancel.signal.aborted ? wanted.map(() => undefined) : await searches.offers(need)).map(
-          (offer) => offer?.purchaseId,
-        )
-      : await searches.reserve(need, `${job.id}.${key}`, { fresh });
+    const { job, store, claims, purchases } = this.work;
+    const chosen = await this.choose(key, wanted, tried);
     const purchaseIds = [...new Set(chosen.filter((source) => typeof source === 'string'))];
-    const sources = chosen.map((source) =>
-      typeof source === 'string' ? -1 - purchaseIds.indexOf(source) : (source ?? null),
-    );
-    this.work.claims.add(jobScopedKey(job.id, 'order', key));
-    return store.claim<Allocation>(jobScopedKey(job.id, 'order', key), { purchaseIds, sources });
+    const sources = chosen.map((source) => (typeof source === 'string' ? -1 - purchaseIds.indexOf(source) : source));
+    const claim = jobScopedKey(job.id, 'order', key);
+    claims.add(claim);
+    const agreed = await store.claim<Allocation>(claim, { purchaseIds, sources });
+
+    // A replay can reserve searches that the job had already decided not to buy. Nobody must wait for those.
+    const searches = wanted.flatMap(({ search }, index) => {
+ const generation = sources[index];
+ return isBought(generation) ? { ...search, generation } : [];
+});
+    if (searches.length && !agreed.sources.some(isBought)) {
+      const nothing = { ending: 'refused', endedAt: apifyClock.now(), costUsd: 0 } as const;
+      await purchases.save({ id: `${job.id}.${key}`, actor: this.spec.actor.id, searches, ...nothing });
+    }
+    return agreed;
+  }
+
+  /** For each search: a purchase's ID, its number in the chain if this job is to buy it, or null if neither. */
+  private async choose(key: string, wanted: Wanted[], tried: Set<string>): Promise<(string | number | null)[]> {
+    const { api, job, searches } = this.work;
+    const { actor, onlyHeld } = this.spec;
+    const need = { api, actor, searches: wanted.map(({ search }) => search), at: job.startedAt, tried };
+    // A job of format 1 looks for no purchases, since its own runs may have started already.
+    const fresh = job.fresh ?? true;
+    if (!onlyHeld) return searches.reserve(need, `${job.id}.${key}`, { fresh });
+    const offers = fresh ? [] : await searches.offers(need);
+    return wanted.map((_, index) => offers[index]?.purchaseId ?? null);
   }
 
   private runFor(key: string, wanted: Wanted[], sources: Allocation['sources']): PaidRun | undefined {
     const own = wanted.flatMap(({ search, position }, index) => {
-      const generation = sources[index] ?? -1;
-      return generation < 0 ? [] : [{ search: { ...search, generation }, position }];
+      const generation = sources[index];
+      return isBought(generation) ? [{ search: { ...search, generation }, position }] : [];
     });
     if (!own.length) return undefined;
     const spec = narrowed(

@@ -2,7 +2,7 @@ import type { ApifyApi } from '../../apify/api.js';
 import { apifyClock } from '../../apify/clock.js';
 import { isOutOfReach } from '../../apify/datasets.js';
 import { endedAt, getRun, hasEnded, SETTLING_MS } from '../../apify/runs.js';
-import type { JobRecord, Outcome, RunOutcome } from '../record.js';
+import type { JobRecord, JobOutcome, RunOutcome } from '../record.js';
 import type { Runtime } from '../runtime.js';
 import { lookForStart } from './lost-start.js';
 import type { LostStart } from './start-records.js';
@@ -37,7 +37,7 @@ export async function revise(
   return revised;
 }
 
-async function hasLateRows({ items }: Runtime, api: ApifyApi, buyer: string, { runs }: Outcome): Promise<boolean> {
+async function hasLateRows({ items }: Runtime, api: ApifyApi, buyer: string, { runs }: JobOutcome): Promise<boolean> {
   const later = runs.filter(isDue).map(async ({ datasetId, itemCount: offset }) => {
     if (!datasetId || offset === undefined) return false;
     return items.copyLateItems(api, { datasetId, buyer }, offset);

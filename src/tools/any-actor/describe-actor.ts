@@ -5,9 +5,8 @@ import { compact, type JsonObject } from '../../base/json.js';
 import { nextCall } from '../../base/reply.js';
 import { fillPage } from '../../rows/page.js';
 import { defineTool } from '../tool.js';
-import { actorName } from './actor-name.js';
 import { inputFields } from './input-fields.js';
-import { getActor, pricingOf, summaryOf } from './listing.js';
+import { actorName, getActor, pricingOf, summaryOf } from './listing.js';
 
 type Build = { data: { actorDefinition?: { input?: JsonObject } } };
 

@@ -1,3 +1,4 @@
+import { linkOn, readAs } from '../scrapers/kit/inputs.js';
 import { type ApifyApi, actorPath } from '../../apify/api.js';
 import { currentPricing, type PricingInfo, priceOf } from '../../apify/pricing.js';
 import { LeadlineError } from '../../base/errors.js';
@@ -79,3 +80,17 @@ export function summaryOf(actor: Listing, context: ToolContext): Row {
     notice: actor.isDeprecated ? 'DEPRECATED' : actor.notice === 'NONE' ? undefined : actor.notice,
   });
 }
+
+const ID = /^[A-Za-z\d]{17}$/;
+const NAME = /^(\w[\w.-]*)[/~](\w[\w.-]*)$/;
+
+function readActor(given: string): string | undefined {
+  const [, first, second] = linkOn(/^((www|console)\.)?apify\.com$/, given)?.pathname.split('/') ?? [];
+  const named = first === 'actors' ? (second ?? '') : first ? `${first}/${second ?? ''}` : given;
+  return ID.test(named) ? named : NAME.exec(named)?.slice(1).join('/').toLowerCase();
+}
+
+export const actorName = readAs(
+  readActor,
+  "an Actor's owner/name, ID or Store link; search_actors finds them",
+).describe('owner/name');

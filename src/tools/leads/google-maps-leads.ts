@@ -3,7 +3,7 @@ import { MAX_JOB_ROWS, REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
 import { expectedScrape, USUAL_RESULTS } from '../../sources/maps/searches.js';
 import { defineJobTool } from '../job-tool.js';
 import { phrases } from '../scrapers/kit/inputs.js';
-import { mapsLanguage } from '../scrapers/kit/maps-language.js';
+import { mapsLanguage } from '../scrapers/kit/language.js';
 import { crawlArguments, FILTERS_AGREE, leadFilters } from './lead-arguments.js';
 import { leadPlan, refillProject, requireRoom } from './lead-plan.js';
 

@@ -5,7 +5,7 @@ import { runFor } from '../../jobs/scrapes/scrape.js';
 import { GOOGLE_HOST } from '../../sources/maps/places.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { limit, linkOn, listOf, readAs, starRatings } from './kit/inputs.js';
-import { mapsLanguage } from './kit/maps-language.js';
+import { mapsLanguage } from './kit/language.js';
 
 const ACTOR = {
   id: 'compass/google-maps-reviews-scraper',

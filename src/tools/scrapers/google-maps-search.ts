@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { placeScrape } from '../../sources/maps/places.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { limit, phrase, phrases } from './kit/inputs.js';
-import { mapsLanguage } from './kit/maps-language.js';
+import { mapsLanguage } from './kit/language.js';
 
 export const googleMapsSearch = defineActorTool({
   name: 'google_maps_search',
