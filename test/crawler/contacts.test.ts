@@ -29,6 +29,7 @@ describe('phones', () => {
     ['<p>020 7946 0958</p>', 'acme.co.uk', ['+442079460958']],
     ['<html lang="fr"><p>01.99.00.12.34</p>', 'acme.com', ['+33199001234']],
     ['<html lang="de-AT"><p>Telefon 01 5550123</p>', 'acme.io', ['+4315550123']],
+    ['<i class="fa fa-phone"></i><p>912 34 56 70</p>', 'acme.es', ['+34912345670']],
     ['<p>Teléfono: 912 34 56 70</p>', 'acme.es', ['+34912345670']],
     ['<p>Tel. 02 3661 8300</p>', 'acme.it', ['+390236618300']],
     ['<span itemprop="telephone">030 23125042</span>', 'acme.de', ['+493023125042']],

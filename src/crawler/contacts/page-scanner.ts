@@ -25,7 +25,7 @@ const ALWAYS_READ = new Set(['a', 'area', 'meta', 'script', 'html', 'base', 'fra
 const TELLING = new RegExp(
   anyOf(`
     @ &#(?:64|x40) [mM]ail MAIL znvygb bWFpbHRv on[cC]lick itemprop canonical \\.htm \\.php (?<!aria-|overflow[-:]|overflow:_)hid none NONE invisible nodis spam
-    rot[-\\w]?[14] r13 r47 \\b(?:at|AT)\\b at.?(?:sign|symbol|zeichen) arroba klammeraffe [fF]ax -(?:ep|content-p|eml|contact|enc|domain|host|website|server)
+    rot[-\\w]?[14] r13 r47 \\b(?:at|AT)\\b at.?(?:sign|symbol|zeichen) arroba klammeraffe [fF]ax -phone -(?:ep|content-p|eml|contact|enc|domain|host|website|server)
     [tT]estimon temoign kundenstimm bewertung recension [rR]eview comment author byline avis`),
 );
 const NEVER_READ = new Set(['path', 'source', 'option', 'svg', 'use', 'g', 'circle', 'rect', 'polygon']);
@@ -34,6 +34,7 @@ const DRAWN_AT_SIGN =
 const HANDLE_LINK = /^(?:xmpp|sips?|acct|matrix):|^https:\/\/[^/]+\/@[\w.-]+\/?$/i;
 const INCLUDERS = new Set(['div', 'header', 'nav', 'footer', 'iframe', 'include', 'load']);
 const FAX_ICON = /(?:^|[\s/_-])(?:tele)?fax(?:$|[\s._-])/i;
+const PHONE_ICON = /\b(?:fa|bi|icon|ti)-phone\b/;
 const NOT_THE_BUSINESS = /Product|Offer|Article|Posting|Person|Review|Event|Image|Video|Recipe|^Service$/;
 const MAX_LABEL_CHARS = 60;
 const MAX_TITLE_CHARS = 200;
@@ -179,6 +180,7 @@ export class PageScanner implements MarkupHandler {
       const looks = name === 'img' ? [attributes.get('alt'), attributes.get('src')] : [attributes.get('class')];
       if (looks.some((look) => look && DRAWN_AT_SIGN.test(look.slice(-40)))) visible.add('[at]');
       else if (looks.some((look) => look && FAX_ICON.test(look.slice(-60)))) visible.add(' Fax: ');
+      else if (name !== 'img' && PHONE_ICON.test(looks[0] ?? '')) visible.add(' ☎ ');
     }
     if (INCLUDERS.has(name)) for (const value of attributes.values()) findings.addLink(partAt(value));
     if (name === 'html') findings.traits.locale = attributes.get('lang') || undefined;
