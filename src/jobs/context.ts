@@ -121,7 +121,7 @@ export class WorkContext implements JobContext {
 
   makeRows<Summary>(
     key: string,
-    compute: () => Promise<{ rows: Row[]; summary?: Summary }>,
+    compute: () => Promise<{ rows: Iterable<Row>; summary?: Summary }>,
   ): Promise<{ parts: RowPart[]; summary: Summary }> {
     return this.ownStep(key, { keep: true }, async (nonce) => {
       const { rows, summary } = await compute();

@@ -9,7 +9,7 @@ import { type Activity, Heartbeat } from './heartbeat.js';
 import type { JobResult } from './kind.js';
 import { freshPriceUsd } from './money/admission.js';
 import { needsFresh, outcomeOf } from './outcome.js';
-import { cancelKey, type JobRecord, type JobOutcome, openKey } from './record.js';
+import { cancelKey, type JobOutcome, type JobRecord, openKey } from './record.js';
 import { confirmOwnsCall } from './reuse.js';
 import { applyScreen, partSourceOf } from './row-parts.js';
 import type { OpenJob, Runtime, Work } from './runtime.js';

@@ -151,7 +151,7 @@ export interface JobContext {
   /** As `step`, for rows that Leadline makes. They are stored, and only `summary` stays in memory. */
   makeRows<Summary = undefined>(
     key: string,
-    compute: () => Promise<{ rows: Row[]; summary?: Summary }>,
+    compute: () => Promise<{ rows: Iterable<Row>; summary?: Summary }>,
   ): Promise<{ parts: RowPart[]; summary: Summary }>;
   readRows(parts: RowPart[]): Promise<Row[]>;
 

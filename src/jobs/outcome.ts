@@ -5,7 +5,7 @@ import { nextCall } from '../base/reply.js';
 import { formatUsd } from '../base/usd.js';
 import type { WorkContext } from './context.js';
 import type { JobResult } from './kind.js';
-import type { Draw, JobRecord, JobOutcome } from './record.js';
+import type { Draw, JobOutcome, JobRecord } from './record.js';
 import type { Order } from './runs/order.js';
 import type { Work } from './runtime.js';
 

@@ -126,7 +126,12 @@ export class Progression {
     if (!job.outcome) await this.takeUp(job, api);
     const driver = this.drivers.get(job.id);
     if (!driver) return job;
-    return (await within(driver.finished.catch(() => job), allowedUntil(driver) - Date.now())) ?? job;
+    return (
+      (await within(
+        driver.finished.catch(() => job),
+        allowedUntil(driver) - Date.now(),
+      )) ?? job
+    );
   }
 
   /** Resolves when this process has nothing more to write for the job. */

@@ -74,7 +74,7 @@ export class RowParts {
     this.cache.clear();
   }
 
-  async write(keyPrefix: string, rows: Row[]): Promise<RowPart[]> {
+  async write(keyPrefix: string, rows: Iterable<Row>): Promise<RowPart[]> {
     const parts: RowPart[] = [];
     for (const { values, characters } of inMegabytes(rows)) {
       const part = { source: 'store', key: `${keyPrefix}.${parts.length}`, count: values.length } as const;

@@ -147,6 +147,21 @@ it('starts one run for different calls in two processes, also when the buyer die
   expect(newRuns()).toHaveLength(2);
 });
 
+it('buys for itself when the run that it waited for fails, also after a restart', async () => {
+  const follower = await serve({ query: { wait: 0 }, env: { LEADLINE_MAX_DAY_USD: '500' } });
+  apify.nextRun({ hold: true, status: 'FAILED', items: [] });
+  const buying = call(MAPS, search('cobblers'));
+  const run = await apify.waitForRun(runsBefore);
+  const { jobId } = await follower.call(MAPS, search('cobblers', { maxResultsPerQuery: 5 }));
+  const doing = async () => (await follower.call('get_results', { jobId })).progress?.message;
+  await expect.poll(doing, PATIENTLY).toContain('buying the same rows');
+  await follower.kill();
+  run.release();
+  expect((await buying).status).toBe('failed');
+  expect(await call('get_results', { jobId })).toMatchObject({ status: 'done', total: 5 });
+  expect(newRuns()).toHaveLength(2);
+});
+
 it('reports counts and cost while a run goes on, and waits it out when Apify refuses the abort', async () => {
   apify.nextRun({ hold: true, rowsWhileHeld: 7 });
   const { jobId } = await hurried.call(MAPS, search('roofers'));

@@ -40,18 +40,16 @@ const chunkKey = (dataset: BoughtDataset, offset: number): string =>
   chunkPrefix(dataset) + String(offset).padStart(OFFSET_DIGITS, '0');
 
 /** The values in order, in groups that each fit a record. */
-export function inMegabytes<Value>(all: Value[]): { values: Value[]; characters: number }[] {
-  const groups: { values: Value[]; characters: number }[] = [];
+export function* inMegabytes<Value>(all: Iterable<Value>): Generator<{ values: Value[]; characters: number }> {
+  let group = { values: [] as Value[], characters: 0 };
   for (const value of all) {
-    let group = groups.at(-1);
-    if (!group || group.characters > GROUP_CHARACTERS) {
-      group = { values: [], characters: 0 };
-      groups.push(group);
-    }
     group.values.push(value);
     group.characters += JSON.stringify(value).length;
+    if (group.characters <= GROUP_CHARACTERS) continue;
+    yield group;
+    group = { values: [], characters: 0 };
   }
-  return groups;
+  if (group.values.length) yield group;
 }
 
 /** The items of Actor runs: copied from Apify to the store, and read from the copy wherever there is one. */
@@ -158,7 +156,9 @@ export class BoughtItems {
   private async copyFrom(api: ApifyApi, dataset: BoughtDataset, from: number): Promise<void> {
     for await (const page of pageItems(api, dataset.datasetId, from)) {
       const groups =
-        page.characters > ONE_RECORD_CHARACTERS ? inMegabytes(page.items).map(({ values }) => values) : [page.items];
+        page.characters > ONE_RECORD_CHARACTERS
+          ? Array.from(inMegabytes(page.items), ({ values }) => values)
+          : [page.items];
       let { offset } = page;
       for (const items of groups) {
         const chunk: Chunk = { items, isLast: page.isLast && items === groups.at(-1) };

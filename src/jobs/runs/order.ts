@@ -105,9 +105,9 @@ export class Order {
 
     // A replay can reserve searches that the job had already decided not to buy. Nobody must wait for those.
     const searches = wanted.flatMap(({ search }, index) => {
- const generation = sources[index];
- return isBought(generation) ? { ...search, generation } : [];
-});
+      const generation = sources[index];
+      return isBought(generation) ? { ...search, generation } : [];
+    });
     if (searches.length && !agreed.sources.some(isBought)) {
       const nothing = { ending: 'refused', endedAt: apifyClock.now(), costUsd: 0 } as const;
       await purchases.save({ id: `${job.id}.${key}`, actor: this.spec.actor.id, searches, ...nothing });

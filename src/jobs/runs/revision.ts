@@ -2,7 +2,7 @@ import type { ApifyApi } from '../../apify/api.js';
 import { apifyClock } from '../../apify/clock.js';
 import { isOutOfReach } from '../../apify/datasets.js';
 import { endedAt, getRun, hasEnded, SETTLING_MS } from '../../apify/runs.js';
-import type { JobRecord, JobOutcome, RunOutcome } from '../record.js';
+import type { JobOutcome, JobRecord, RunOutcome } from '../record.js';
 import type { Runtime } from '../runtime.js';
 import { lookForStart } from './lost-start.js';
 import type { LostStart } from './start-records.js';

@@ -1,10 +1,10 @@
-import { linkOn, readAs } from '../scrapers/kit/inputs.js';
 import { type ApifyApi, actorPath } from '../../apify/api.js';
 import { currentPricing, type PricingInfo, priceOf } from '../../apify/pricing.js';
 import { LeadlineError } from '../../base/errors.js';
 import { compact } from '../../base/json.js';
 import type { Row } from '../../base/reply.js';
 import { formatUsd } from '../../base/usd.js';
+import { linkOn, readAs } from '../scrapers/kit/inputs.js';
 import type { ToolContext } from '../tool.js';
 
 const LONGEST_DESCRIPTION = 200;

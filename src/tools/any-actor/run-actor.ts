@@ -5,8 +5,8 @@ import { type JobContext, type JobResult, REUSE_BRIEFLY_MS, type RunSpec } from 
 import { errorOf } from '../../jobs/scrapes/error-items.js';
 import { defineJobTool } from '../job-tool.js';
 import { limit } from '../scrapers/kit/inputs.js';
-import { actorName } from './listing.js';
 import { rowsAskedBy } from './limit-field.js';
+import { actorName } from './listing.js';
 
 // The estimate rests on field names and the main event's price, so a tight cap would cut sound runs short.
 const CAP_MARGIN = 3;
