@@ -1,41 +1,75 @@
-import type { NextFunction, Request, Response } from 'express';
+import { Router } from 'express';
 import { z } from 'zod';
-import { callTool } from '../tools/call.js';
+import type { JsonObject } from '../base/json.js';
+import { withMemory } from '../base/memory.js';
+import type { Row } from '../base/reply.js';
+import { nameArgument } from '../leads/project-name.js';
+import { type CallOptions, callTool } from '../tools/call.js';
+import { findTool } from '../tools/catalogue.js';
+import type { Services } from '../tools/tool.js';
+import { plotOf } from '../web/plot.js';
 import { afterWritten, callOptionsOf } from './caller.js';
 import type { Deployment } from './deployment.js';
-import { answerRestError, RestError } from './rest/errors.js';
-import { jsonBody } from './rest/request.js';
+import { HttpError, httpErrorOf } from './errors.js';
+import { jsonBody, validated } from './rest/request.js';
 import { refuseOtherSites } from './rest/same-site.js';
 
-/** All that the project page may call. None deletes, and only a search that was saved before can spend. */
-const PROJECT_TOOLS = ['get_project', 'list_leads', 'list_jobs', 'run_saved_search', 'export_results'];
-const JOB_TOOLS = ['get_results', 'cancel_job', 'export_results'];
+/** What the pages may call besides the tools that start jobs. None of them deletes. */
+const PAGE_TOOLS = [
+  'get_project',
+  'list_leads',
+  'update_leads',
+  'save_search',
+  'list_jobs',
+  'get_results',
+  'cancel_job',
+  'export_results',
+];
 
-const REPLY_BYTES = 100_000;
-const toolArguments = z.looseObject({ project: z.never('the address names the project').optional() });
+/** A browser reads these, not a model, so no cell need be cut short. */
+const REPLY_BYTES = 1_000_000;
+/** Room for a full project's coordinates, since each further reply of a filter would read every lead again. */
+const PLOT_READING = { rows: 200_000, bytes: 20_000_000, megabytes: 120 };
+const pageQuery = z.object({ project: nameArgument.optional() });
+const toolArguments = z.looseObject({});
 
-/** Answers with the tool's reply, which may be a failure. An HTTP error means that no tool was called. */
-export async function answerPageCall(
-  { config, services }: Deployment,
-  { project, tool }: { project: string; tool: string },
-  req: Request,
-  res: Response,
-  next: NextFunction,
-): Promise<void> {
-  try {
-    refuseOtherSites(req, config);
-    const given = await jsonBody(toolArguments, req, res);
-    const isOfJob = given.jobId !== undefined;
-    if (!(isOfJob ? JOB_TOOLS : PROJECT_TOOLS).includes(tool)) {
-      throw new RestError('NOT_FOUND', 'The project page makes no such call. Every tool is served at /mcp.');
-    }
-    const options = callOptionsOf(req, res, config);
-    // Every saved search must fit, with its arguments.
-    if (tool === 'get_project') options.replyBytes = REPLY_BYTES;
-    const { text, delivered } = await callTool(services, tool, isOfJob ? given : { ...given, project }, options);
-    afterWritten(res, delivered);
-    res.set('Cache-Control', 'no-store').type('json').send(text);
-  } catch (error) {
-    answerRestError(error, req, res, next);
+/** The pages' own routes. A tool's failure is a reply, so there an HTTP error means that no tool was called. */
+export function pageCallsRouter({ config, services }: Deployment): Router {
+  return Router()
+    .use((req, res, next) => {
+      refuseOtherSites(req, config);
+      res.set('Cache-Control', 'no-store');
+      next();
+    })
+    .post('/tools/:tool', async (req, res) => {
+      const { tool } = req.params;
+      if (!PAGE_TOOLS.includes(tool) && findTool(tool)?.effect !== 'spends') {
+        throw new HttpError('NOT_FOUND', 'The pages make no such call. Every tool is served at /mcp.');
+      }
+      const args = await jsonBody(toolArguments, req, res);
+      // A job that a project's page starts is that project's, even if its tool takes none.
+      const { project } = validated(pageQuery, req.query);
+      const options = { ...callOptionsOf(req, res, config), replyBytes: REPLY_BYTES, project };
+      const { text, delivered } = await callTool(services, tool, args, options);
+      afterWritten(res, delivered);
+      res.type('json').send(text);
+    })
+    .post('/plot', async (req, res) => {
+      const query = await jsonBody(toolArguments, req, res);
+      const options = { ...callOptionsOf(req, res, config), replyBytes: PLOT_READING.bytes };
+      res.json(
+        await withMemory(PLOT_READING.megabytes, () => plotOf(whereabouts(services, query, options)), options.signal),
+      );
+    });
+}
+
+async function* whereabouts(services: Services, query: JsonObject, options: CallOptions): AsyncIterable<Row[]> {
+  const { project, where, match } = query;
+  const args = { project, where, match, fields: ['latitude', 'longitude', 'city'], limit: PLOT_READING.rows };
+  for (let offset: number | undefined = 0; offset !== undefined && !options.signal.aborted; ) {
+    const { reply } = await callTool(services, 'list_leads', { ...args, offset }, options);
+    if (reply.error) throw httpErrorOf(reply.error);
+    yield reply.items ?? [];
+    offset = reply.nextOffset;
   }
 }

@@ -1,52 +1,62 @@
 import { type Request, type Response, Router } from 'express';
-import type { Reply } from '../base/reply.js';
+import { once } from '../base/once.js';
 import { nameArgument } from '../leads/project-name.js';
-import { callTool } from '../tools/call.js';
+import type { Visitor } from '../web/landing-page.js';
 import type { Page } from '../web/page.js';
-import { isOwner } from './access.js';
-import { baseUrlOf, callOptionsOf } from './caller.js';
+import { callerRefusal, isOwner, presentedToken, routeRefusal } from './access.js';
+import { baseUrlOf } from './caller.js';
 import type { Deployment, ServerSettings } from './deployment.js';
-import { Refusal } from './refusal.js';
+import { HttpError } from './errors.js';
 
-const PROJECT_LIST_BYTES = 100_000;
-
-/** Mounted at the root, before access control. Only the owner is shown the projects and the budget. */
-export function openPagesRouter({ config, services }: Deployment): Router {
-  const listProjects = async (req: Request, res: Response): Promise<Reply> => {
-    const options = { ...callOptionsOf(req, res, config), replyBytes: PROJECT_LIST_BYTES };
-    return (await callTool(services, 'get_project', {}, options)).reply;
-  };
-  return Router().get('/', async (req, res) => {
-    const { landingPage } = await import('../web/landing-page.js');
-    const landing = {
-      mcpUrl: `${baseUrlOf(req, config)}/mcp`,
-      root: rootOf(config),
-      hasToken: config.token !== undefined,
-      needsToken: config.onApify || config.exposed,
-      own: isOwner(req, config) ? { limits: config.limits, projects: await listProjects(req, res) } : undefined,
-    };
-    send(res, landingPage(landing));
-  });
+/** Mounted at the root, before access control. These pages hold none of the owner's data. */
+export function openPagesRouter({ config }: Deployment): Router {
+  return Router()
+    .get('/', async (req, res) => {
+      const { landingPage } = await import('../web/landing-page.js');
+      const landing = {
+        mcpUrl: `${baseUrlOf(req, config)}/mcp`,
+        root: rootOf(config),
+        hasToken: hasToken(req, config),
+        needsToken: config.onApify || config.exposed,
+        visitor: visitorOf(req, config),
+        limits: config.limits,
+      };
+      send(res, landingPage(landing));
+    })
+    .get('/projects/:projectId', async (req, res, next) => {
+      const lacksToken = !routeRefusal(req, config) && callerRefusal(req, config)?.code === 'UNAUTHORIZED';
+      if (!lacksToken) return next();
+      const { signInPage } = await import('../web/landing-page.js');
+      res.status(401).set('WWW-Authenticate', 'Bearer realm="Leadline"');
+      send(res, signInPage(visitorOf(req, config), rootOf(config)));
+    });
 }
 
 /** Mounted at the root, after access control. */
 export function ownerPagesRouter(deployment: Deployment): Router {
+  const { config } = deployment;
+  const calls = once(async () => (await import('./page-calls.js')).pageCallsRouter(deployment));
   return Router()
     .get('/projects/:projectId', async (req, res) => {
       const { projectPage } = await import('../web/project-page.js');
-      send(res, projectPage(projectNameOf(req), rootOf(deployment.config)));
+      send(res, projectPage(projectNameOf(req), rootOf(config), hasToken(req, config)));
     })
-    .post('/projects/:projectId/tools/:tool', async (req, res, next) => {
-      const project = projectNameOf(req);
-      const { answerPageCall } = await import('./page-calls.js');
-      await answerPageCall(deployment, { project, tool: req.params.tool }, req, res, next);
-    });
+    .use('/page', async (req, res, next) => (await calls())(req, res, next));
+}
+
+function visitorOf(req: Request, config: ServerSettings): Visitor {
+  if (isOwner(req, config)) return 'owner';
+  return presentedToken(req) ? 'refused' : 'unknown';
+}
+
+function hasToken(req: Request, config: ServerSettings): boolean {
+  return (config.token ?? presentedToken(req)) !== undefined;
 }
 
 function projectNameOf(req: Request): string {
   const { data } = nameArgument.safeParse(req.params.projectId);
   if (data) return data;
-  throw new Refusal(400, 'INVALID_REQUEST', "A project's name has 1 to 100 characters, and no control characters.");
+  throw new HttpError('VALIDATION_ERROR', "A project's name has 1 to 100 characters, and no control characters.");
 }
 
 /** A proxy may serve Leadline under a path. */

@@ -24,6 +24,7 @@ const WITHOUT_TABLE = new Set([
   'import_leads',
   'save_search',
   'delete_leads',
+  'update_leads',
 ]);
 
 const results: Widget = {

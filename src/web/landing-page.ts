@@ -1,9 +1,9 @@
 import { script, style } from 'browser:landing';
-import type { Reply, Row } from '../base/reply.js';
 import { formatUsd } from '../base/usd.js';
 import { VERSION } from '../base/version.js';
 import type { Limits } from '../jobs/caller.js';
 import { TOOL_GROUPS, TOOLS } from '../tools/catalogue.js';
+import { scraperTools } from '../tools/scrapers/index.js';
 import type { Tool } from '../tools/tool.js';
 import { counted } from './browser/words.js';
 import { type ClientSetup, clientSetups, TOKEN_PLACEHOLDER } from './client-setup.js';
@@ -11,71 +11,85 @@ import { type Html, html } from './html.js';
 import { type Page, page } from './page.js';
 
 const TOKEN_PAGE = html`<a href="https://console.apify.com/settings/integrations" rel="noreferrer">Apify Console</a>`;
+const PAID_TOOLS = [...scraperTools.map(({ name }) => name), 'google_maps_leads', 'run_actor'];
+
+/** Who is at the door, as far as the request says. */
+export type Visitor = 'owner' | 'unknown' | 'refused';
 
 export interface Landing {
   mcpUrl: string;
   root: string;
-  /** Whether the server has a token of its own. */
+  /** Whether the visitor's calls would have an Apify token. */
   hasToken: boolean;
   /** Whether a client must present one to be let in. */
   needsToken: boolean;
-  /** For the owner alone. `projects` is the reply of get_project. */
-  own?: { limits: Limits; projects: Reply };
+  visitor: Visitor;
+  limits: Limits;
 }
 
 export function landingPage(landing: Landing): Page {
-  const { mcpUrl, root, needsToken, own } = landing;
-  const main = html`<main class="stack">
+  const { mcpUrl, root, needsToken, hasToken, visitor } = landing;
+  const finder = html`<div id="finder"><noscript><p>Searching needs JavaScript.</p></noscript></div>`;
+  const ready = hasToken ? TOOLS : TOOLS.filter(({ name }) => !PAID_TOOLS.includes(name));
+  const toolCount = hasToken
+    ? counted(TOOLS.length, 'tool')
+    : `${ready.length} of ${counted(TOOLS.length, 'tool')} work now`;
+  const main = html`<main class="stack" data-root="${root}"${hasToken && ' data-apify'}>
 <div class="hero">
-<h1>Leads and web data for your AI assistant</h1>
-<p>Every row you paid for. Never paid twice. Never over budget.</p>
+<h1 tabindex="-1">Find the businesses you sell to</h1>
+<p>Say what and where. Get names, emails and phones, ready for a spreadsheet or your CRM.</p>
 </div>
-<section class="card"><h2>This server</h2>${copyable(mcpUrl, 'the MCP URL')}${facts(landing)}</section>
-${own && html`<section class="card"><h2>Your projects</h2>${projectList(own.projects, root)}</section>`}
-<section class="card"><h2>Connect your assistant</h2>
+${visitor === 'owner' ? finder : signInForm(visitor)}
+<section class="card stack"><h2>Connect your assistant</h2>
+<p class="caption">Claude, Cursor and others can do all this for you, and more. Add this address, then ask: “Find 50 dentists in Austin, TX with their emails, and give me a spreadsheet.”</p>
+${copyable(mcpUrl, 'the MCP URL')}
 ${needsToken && html`<p>Put your token in place of <code>${TOKEN_PLACEHOLDER}</code>. It is in ${TOKEN_PAGE}.</p>`}
-<div>${clientSetups(mcpUrl, needsToken).map(clientEntry)}</div>
-<p>Then ask: “Find 50 dentists in Austin, TX with their emails, and give me a spreadsheet.”</p>
+<div class="clients">${clientSetups(mcpUrl, needsToken).map(clientEntry)}</div>
 </section>
-<section class="card"><h2>${counted(TOOLS.length, 'tool')}</h2>${Object.entries(TOOL_GROUPS).map(toolGroup)}</section>
-<p class="sub">Leadline ${VERSION} · <a href="${root}/openapi.json" data-own>REST API</a> ·
-<a href="${root}/.well-known/mcp/server-card.json" data-own>Server card</a></p>
+<section class="card stack"><h2>This server</h2>${facts(landing)}
+<details class="client"><summary>${toolCount}</summary>${Object.entries(TOOL_GROUPS).map((group) => toolGroup(group, ready))}</details>
+</section>
+<p class="sub">Leadline ${VERSION} · Open data from the <a href="https://overturemaps.org" rel="noreferrer">Overture Maps Foundation</a> ·
+<a href="${root}/openapi.json" data-own>REST API</a> · <a href="${root}/.well-known/mcp/server-card.json" data-own>Server card</a></p>
 </main>`;
   return page({ title: 'Leadline', root, main, script, style });
+}
+
+/** Stands in for any page of the owner's, at that page's address. */
+export function signInPage(visitor: Visitor, root: string): Page {
+  const main = html`<main class="stack narrow"><h1>This project is private</h1>${signInForm(visitor)}</main>`;
+  return page({ title: 'Sign in · Leadline', root, main, script, style });
+}
+
+function signInForm(visitor: Visitor): Html {
+  return html`<form class="card stack sign-in"><h2>Enter your token</h2>
+<p class="caption">This server lets in only its owner. Paste the Apify token that it was started with, which is in ${TOKEN_PAGE}.</p>
+${visitor === 'refused' && html`<p class="notice bad" role="alert">That token was not accepted.</p>`}
+<div class="fields"><div class="field"><label for="token">Apify token</label><input id="token" type="password" autocomplete="current-password" required></div>
+<button type="submit" class="primary">Continue</button></div></form>`;
 }
 
 function copyable(code: string, what: string): Html {
   return html`<div class="copyable"><pre><code>${code}</code></pre><button type="button" title="Copy ${what}" aria-live="polite">Copy</button></div>`;
 }
 
-function facts({ hasToken, own }: Landing): Html {
+function facts({ hasToken, visitor, limits }: Landing): Html {
   const token = hasToken
     ? html`<span class="badge good">Set</span> Every tool is ready.`
-    : html`<p><span class="badge warn">Not set</span> Website contacts, page reading, pricing and projects work without one.
-For Google Maps and the other scrapers, get a token in ${TOKEN_PAGE}, put it in <code>.env</code> as <code>APIFY_TOKEN</code>, and restart.</p>`;
-  const budget = own && `At most ${formatUsd(own.limits.jobUsd)} a job and ${formatUsd(own.limits.dayUsd)} a day.`;
-  const signIn = html`<dt>Projects</dt><dd>To see yours, add <code>?token=${TOKEN_PLACEHOLDER}</code> to this page's address.</dd>`;
-  return html`<dl class="facts"><dt>Apify token</dt><dd>${token}</dd>${budget ? html`<dt>Budget</dt><dd>${budget}</dd>` : signIn}</dl>`;
+    : html`<p><span class="badge warn">Not set</span> Searching open data, reading websites and projects work without one.
+For Google Maps and the other paid sources, get a token in ${TOKEN_PAGE}, put it in <code>.env</code> as <code>APIFY_TOKEN</code>, and restart.</p>`;
+  const budget = html`<dt>Budget</dt><dd>At most ${formatUsd(limits.jobUsd)} a job and ${formatUsd(limits.dayUsd)} a day.</dd>`;
+  return html`<dl class="facts"><dt>Apify token</dt><dd>${token}</dd>${visitor === 'owner' && budget}</dl>`;
 }
 
-function projectList({ items = [], total = 0, error }: Reply, root: string): Html {
-  if (error) return html`<p class="notice bad">The projects could not be listed. ${error.message}</p>`;
-  if (!items.length) return html`<p>None yet. Name a project when you ask for leads, and it appears here.</p>`;
-  const entry = ({ name, leads, searches }: Row): Html =>
-    html`<li><a href="${root}/projects/${encodeURIComponent(String(name))}" data-own><b>${String(name)}</b>
-<span class="sub">${counted(Number(leads), 'lead')} · ${counted(Number(searches), 'saved search', 'saved searches')}</span></a></li>`;
-  const more = total > items.length && html`<p class="sub">And ${counted(total - items.length, 'more project')}.</p>`;
-  return html`<ul class="projects">${items.map(entry)}</ul>${more}`;
-}
-
-function clientEntry({ client, how, code, installUrl }: ClientSetup, index: number): Html {
-  return html`<details class="client" name="client"${index === 0 && ' open'}><summary>${client}</summary><div class="stack">
+function clientEntry({ client, how, code, installUrl }: ClientSetup): Html {
+  return html`<details class="client" name="client"><summary>${client}</summary><div class="stack">
 ${installUrl && html`<a class="button primary" href="${installUrl}">Add to ${client}</a>`}
 <p>${how}</p>${copyable(code, `the set-up for ${client}`)}</div></details>`;
 }
 
-function toolGroup([group, tools]: [string, Tool[]]): Html | false {
-  const entry = ({ name, title, description }: Tool): Html =>
-    html`<li title="${description}">${title}<code>${name}</code></li>`;
+function toolGroup([group, tools]: [string, Tool[]], ready: Tool[]): Html | false {
+  const entry = (tool: Tool): Html =>
+    html`<li>${tool.title} ${!ready.includes(tool) && html`<span class="badge warn">Needs a token</span>`}<code>${tool.name}</code></li>`;
   return tools.length > 0 && html`<div class="group"><h3>${group}</h3><ul class="tools">${tools.map(entry)}</ul></div>`;
 }

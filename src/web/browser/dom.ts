@@ -23,25 +23,84 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...nodesOf(children));
 }
 
+/** Fills it anew. If the focus was inside, it goes to the new element that has the same `data-key`. */
+export function refill(element: Element, ...children: Child[]): void {
+  const key = element.contains(document.activeElement) && focusKey();
+  fill(element, children);
+  if (key) focusOn(key, element);
+}
+
+export function focusKey(): string | undefined {
+  return document.activeElement?.getAttribute('data-key') ?? undefined;
+}
+
+export function focusOn(key: string, within: Element = document.body): void {
+  within.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
 /** Switched off by `aria-disabled`, since a `disabled` button drops the keyboard's focus. */
 export function button(attributes: Attributes, press: () => unknown, ...children: Child[]): HTMLButtonElement {
   const element = h('button', { type: 'button', ...attributes }, children);
-  element.onclick = async () => {
-    if (element.ariaDisabled === 'true') return;
-    const pressed = press();
-    if (!(pressed instanceof Promise)) return;
-    element.ariaDisabled = 'true';
-    await pressed.finally(() => element.removeAttribute('aria-disabled'));
-  };
+  element.onclick = () => whileBusy(element, press);
   return element;
 }
 
-export function select(label: string, options: [value: string, text: string][]): HTMLSelectElement {
-  return h(
-    'select',
-    { 'aria-label': label },
-    options.map(([value, text]) => h('option', { value }, text)),
-  );
+/** A press is ignored until the last one has been dealt with. */
+export async function whileBusy(control: HTMLElement, press: () => unknown): Promise<void> {
+  if (control.ariaDisabled === 'true' || control.ariaBusy) return;
+  const pressed = press();
+  if (!(pressed instanceof Promise)) return;
+  control.ariaBusy = 'true';
+  await pressed.finally(() => control.removeAttribute('aria-busy'));
+}
+
+export type Choice = [value: string, text: string];
+
+export function options(choices: Choice[], chosen?: string): HTMLElement[] {
+  return choices.map(([value, text]) => h('option', { value, selected: value === chosen }, text));
+}
+
+export function select(attributes: Attributes, choices: Choice[], chosen?: string): HTMLSelectElement {
+  return h('select', attributes, options(choices, chosen));
+}
+
+let lastId = 0;
+
+export function labelled(label: string, control: HTMLElement): HTMLElement {
+  control.id = `control-${++lastId}`;
+  return h('div', { class: 'field' }, h('label', { for: control.id }, label), control);
+}
+
+export function ticked(label: Child, box: HTMLInputElement): HTMLElement {
+  return h('label', { class: 'tick' }, box, label);
+}
+
+/** Offers values while the user types in `input`. The result must be put in the page. */
+export function suggestions(input: HTMLInputElement, values: string[]): HTMLElement {
+  const id = `suggestions-${++lastId}`;
+  input.setAttribute('list', id);
+  return h('datalist', { id }, options(values.map((value) => [value, value])));
+}
+
+/** A button, and the panel that it shows and hides. */
+export interface Drawer {
+  toggle: HTMLElement;
+  panel: HTMLElement;
+  close(): void;
+}
+
+export function drawer(label: string, picture: IconName, content: () => Child): Drawer {
+  const panel = h('div', { class: 'drawer', hidden: true, role: 'group', 'aria-label': label });
+  const setOpen = (isOpen: boolean): void => {
+    toggle.ariaExpanded = String(isOpen);
+    panel.hidden = !isOpen;
+    fill(panel, isOpen && content());
+    (panel.querySelector<HTMLElement>('select, input') ?? toggle).focus();
+  };
+  const attributes = { 'aria-expanded': 'false', 'data-key': label };
+  const toggle = button(attributes, () => setOpen(panel.hidden === true), icon(picture), label);
+  panel.onkeydown = ({ key }) => void (key === 'Escape' && setOpen(false));
+  return { toggle, panel, close: () => setOpen(false) };
 }
 
 export function notice(tone: 'good' | 'warn' | 'bad' | 'plain', ...children: Child[]): HTMLElement {
@@ -68,6 +127,12 @@ const ICONS = {
   next: 'M6 4l4 4-4 4',
   last: 'M4 4l4 4-4 4M12 4v8',
   close: 'M4 4l8 8M12 4l-8 8',
+  filter: 'M2 4h12M4.5 8h7M7 12h2',
+  columns: 'M2.5 3h11v10h-11zM6.2 3v10M9.8 3v10',
+  map: 'M8 14S3.5 10 3.5 6.5a4.5 4.5 0 0 1 9 0C12.5 10 8 14 8 14zM8 6.2v.6',
+  edit: 'M3 13l.7-3L11 2.7 13.3 5 6 12.3zM9.5 4.2l2.3 2.3',
+  add: 'M8 3v10M3 8h10',
+  mail: 'M2 3.5h12v9H2zM2 4l6 5 6-5',
 };
 
 export type IconName = keyof typeof ICONS;

@@ -1,94 +1,141 @@
-import { messageOf } from '../../../base/errors.js';
-import type { Reply } from '../../../base/reply.js';
-import { button, fill, h, list, notice } from '../dom.js';
-import { carryTokenBetweenPages } from '../token.js';
-import { bars, chart } from '../view/charts.js';
-import { ask, BRIEF_WAIT_SECS } from '../view/host.js';
-import { ResultsView } from '../view/results.js';
-import { labelOf } from '../words.js';
-import { importPanel } from './import.js';
-import { pointOutLinkedSearch, type SavedSearch, type SearchesPanel, searchesPanel } from './searches.js';
-import { host, project } from './server.js';
+import { button, fill, h, icon, list, notice, refill } from '../dom.js';
+import { takeArrival } from '../page/arrival.js';
+import { fileChooser } from '../page/file-chooser.js';
+import { importNotice, reviewAndImport } from '../page/import.js';
+import { JobsPanel } from '../page/jobs.js';
+import { isLeadSearch, SearchForm } from '../page/search-form.js';
+import { host } from '../page/server.js';
+import { carryTokenBetweenPages } from '../page/token.js';
+import { plainError, plainNotes } from '../plain-words.js';
+import type { ToolCall } from '../view/host.js';
+import { pricedButton } from '../view/quote.js';
+import { counted } from '../words.js';
+import { type LeadsTable, leadsTable } from './leads.js';
+import { type ProjectTotals, readOverview, totalsCharts } from './overview.js';
+import { SavedSearches, saveSearch } from './searches.js';
 
-interface Overview extends Reply {
-  project: { name: string; leads: number; withWebsite: number; withEmail: number };
-  searches: SavedSearch[];
+const main = document.querySelector('main');
+const project = main?.dataset.project ?? '';
+const arrival = takeArrival();
+
+const jobs = new JobsPanel({
+  project,
+  repeats: (kind) => kind === 'lead' || kind === 'business',
+  onEnd: () => void refresh(),
+});
+const searches = new SavedSearches({ project, refresh, run });
+const form: SearchForm = new SearchForm({
+  project,
+  actions: button({ 'data-key': 'save search' }, saveShownSearch, 'Save this search'),
+  run,
+});
+const finder = h('section', { class: 'card', hidden: true }, form.element);
+const findMore = button(
+  { class: 'primary', 'aria-expanded': 'false', 'data-key': 'find' },
+  toggleFinder,
+  icon('search'),
+  'Search for leads',
+);
+const enrich = h('div');
+const trouble = h('div');
+const imports = h('div', { class: 'stack', 'aria-live': 'polite' }, arrival.imports?.map(importNotice));
+const charts = h('div', { class: 'charts' });
+const remarks = h('div', { class: 'sub' });
+const leads = h('section', { class: 'card' }, h('p', { class: 'blank' }, 'Loading the leads…'));
+let table: LeadsTable | undefined;
+let lastSearch: ToolCall | undefined;
+let unread = 0;
+let turn = 0;
+
+function run(call: ToolCall, caption?: string): void {
+  showFinder(false);
+  jobs.start(call, caption);
 }
 
-const leadsView = new ResultsView(host);
-const leads = h('section', { class: 'card' }, h('p', { class: 'blank' }, 'Loading the leads…'));
-const jobs = h('div', { class: 'stack' });
-const side = h('div', { class: 'stack side' }, importPanel(refresh));
-const jobViews = new Map<string, ResultsView>();
-let searches: SearchesPanel | undefined;
+function showFinder(isShown: boolean): void {
+  finder.hidden = !isShown;
+  findMore.ariaExpanded = String(isShown);
+  findMore.classList.toggle('primary', !isShown);
+}
+
+function toggleFinder(): void {
+  showFinder(finder.hidden === true);
+  if (finder.hidden) return;
+  if (lastSearch) form.suggest(lastSearch);
+  form.focus();
+}
+
+async function saveShownSearch(): Promise<void> {
+  if (!form.element.reportValidity()) return;
+  await saveSearch(project, form.call);
+  await refresh();
+}
+
+async function importFiles(files: File[]): Promise<void> {
+  fill(imports);
+  for (const file of files) {
+    const report = await reviewAndImport(file, project);
+    if (!report) continue;
+    imports.append(importNotice(report));
+    await refresh();
+  }
+}
 
 async function refresh(): Promise<void> {
+  const mine = ++turn;
   try {
-    const overview = (await ask(host, 'get_project', {})) as Overview;
-    if (!searches) {
-      searches = searchesPanel(overview.searches, runSearch);
-      side.prepend(searches.element);
-      pointOutLinkedSearch();
-    }
-    await Promise.all([showLeads(overview), searches.estimate()]);
+    const [overview, listed] = await Promise.all([readOverview(project), jobs.refresh()]);
+    if (mine !== turn) return;
+    const { project: totals, searches: saved, notes } = overview;
+    lastSearch = listed.find(({ call }) => isLeadSearch(call?.tool))?.call;
+    if (mine === 1 && !totals.leads && !saved.length && !listed.length) showFinder(true);
+    fill(trouble);
+    fill(remarks, overview.status === 'done' && list(plainNotes(notes)));
+    void searches.show(saved);
+    await showLeads(totals);
   } catch (error) {
-    fill(leads, notice('bad', h('span', {}, messageOf(error)), button({}, refresh, 'Try again')));
+    fill(trouble, notice('bad', h('p', {}, plainError(error)), button({}, refresh, 'Try again')));
   }
 }
 
-async function showLeads({ project: counts, status, notes = [] }: Overview): Promise<void> {
-  document.querySelector('h1')?.replaceChildren(counts.name);
-  if (!counts.leads) {
-    const how = 'Drop a file on this page, or ask your assistant to find leads for this project.';
-    const withheld = status === 'done' && list(notes);
-    return fill(leads, h('div', { class: 'blank' }, h('h2', {}, 'No leads yet'), h('p', {}, how), withheld));
-  }
-  const coverage = bars('across', [
-    ['Leads', counts.leads],
-    ['With website', counts.withWebsite],
-    ['With email', counts.withEmail],
-  ]);
-  await leadsView.show(
-    { status: 'done', total: counts.leads, notes },
-    { project, caption: 'In this project', charts: chart('Contacts', coverage) },
-  );
-  fill(leads, leadsView.element);
+/** The edit has been saved, so totals that cannot be read are left to the next refresh. */
+async function recount(): Promise<ProjectTotals | undefined> {
+  const overview = await readOverview(project).catch(() => undefined);
+  if (overview) showTotals(overview.project);
+  return overview?.project;
 }
 
-/** One card for each search, so that starting a second never hides the Cancel button of the first. */
-function jobView(key: string): ResultsView {
-  const view = jobViews.get(key) ?? new ResultsView({ ...host, pageSize: 5 });
-  if (!jobViews.has(key)) jobs.prepend(h('section', { class: 'card job' }, view.element));
-  jobViews.set(key, view);
-  return view;
+function showTotals(totals: ProjectTotals): void {
+  document.querySelector('h1')?.replaceChildren(totals.name);
+  fill(charts, totals.leads > 0 && totalsCharts(totals));
+  offerToEnrich(totals.notEnriched);
 }
 
-async function runSearch({ name }: SavedSearch): Promise<void> {
-  const caption = `Saved search: ${name}`;
-  const view = jobView(caption);
-  await view.show({ status: 'running' }, { caption });
-  view.focus();
-  const reply = await host.call('run_saved_search', { name }, BRIEF_WAIT_SECS).catch((error): Reply => {
-    const message = `${messageOf(error)} Running it again joins its job, if one was started, and is not paid twice.`;
-    return { status: 'failed', error: { code: 'no_reply', message } };
-  });
-  await view.show(reply, { caption, onEnd: refresh });
-}
-
-/** A reload must not lose sight of a job that is still spending. */
-async function resumeJobs(): Promise<void> {
-  const { items = [] } = await ask(host, 'list_jobs', { since: '1d' });
-  for (const { jobId, tool, status, startedAt } of items) {
-    if (status !== 'running') continue;
-    const caption = `${labelOf(String(tool))}, started at ${new Date(String(startedAt)).toLocaleTimeString()}`;
-    void jobView(`job ${jobId}`).show({ status, jobId: String(jobId) }, { caption, onEnd: refresh });
+async function showLeads(totals: ProjectTotals): Promise<void> {
+  showTotals(totals);
+  if (!totals.leads) {
+    table = undefined;
+    const how = 'Search for businesses, or drop a CSV or Excel file on this page.';
+    fill(leads, h('div', { class: 'blank' }, h('h2', {}, 'No leads yet'), h('p', {}, how)));
+  } else if (table) await table.reload(totals);
+  else {
+    table = leadsTable(totals, recount);
+    fill(leads, table.element);
   }
 }
 
-document.querySelector('main')?.append(h('div', { class: 'columns' }, side, h('div', { class: 'stack' }, jobs, leads)));
+function offerToEnrich(count: number): void {
+  if (count === unread) return;
+  unread = count;
+  const label = `Find contacts on ${counted(count, 'website')}`;
+  refill(enrich, count > 0 && pricedButton(host, label, { tool: 'enrich_leads', args: { project } }, run));
+}
+
+main?.querySelector('.top')?.append(h('div', { class: 'controls' }, enrich, fileChooser(importFiles), findMore));
+main?.append(trouble, imports, finder, jobs.cards, searches.element, charts, leads, remarks, jobs.history);
 carryTokenBetweenPages();
-addEventListener('hashchange', pointOutLinkedSearch);
-// Whatever keeps the jobs from being listed keeps the leads from it too, and is reported there.
-void refresh()
-  .then(resumeJobs)
-  .catch(() => {});
+addEventListener('hashchange', () => searches.pointOutLinked());
+// An assistant may have worked on the project while the user was talking to it.
+addEventListener('visibilitychange', () => document.hidden || refresh());
+if (arrival.jobId) jobs.expect(arrival.jobId);
+void refresh();

@@ -1,75 +1,128 @@
-import { messageOf } from '../../../base/errors.js';
-import type { JsonObject } from '../../../base/json.js';
-import { button, fill, h, list } from '../dom.js';
-import { totalUsd } from '../view/charts.js';
-import { ask } from '../view/host.js';
-import { describeArguments, formatCents, labelOf } from '../words.js';
-import { host } from './server.js';
+import { button, fill, h, labelled, list, notice, refill } from '../dom.js';
+import { openDialog, submitButton } from '../page/dialog.js';
+import { host } from '../page/server.js';
+import { plainError } from '../plain-words.js';
+import { ask, type ToolCall } from '../view/host.js';
+import { estimateRemarks, Quote } from '../view/quote.js';
+import { describeArguments, labelOf } from '../words.js';
+import type { SavedSearch } from './overview.js';
 
-export interface SavedSearch {
-  name: string;
-  tool: string;
-  arguments?: JsonObject;
+const CHANGED = 'This search has been changed since the page showed it. Nothing was spent. Check it, then run it.';
+
+interface SearchesParts {
+  project: string;
+  /** Reads the project again, which calls `show`. */
+  refresh(): Promise<void>;
+  run(call: ToolCall, caption: string): void;
 }
 
-export interface SearchesPanel {
+interface Entry {
   element: HTMLElement;
-  /** Asks again what each search would cost, which depends on what is left of the day's budget. */
   estimate(): Promise<void>;
 }
 
-export function searchesPanel(searches: SavedSearch[], run: (search: SavedSearch) => Promise<void>): SearchesPanel {
-  const entries = searches.map((search) => entryOf(search, run));
-  const none = 'None yet. Ask your assistant to save a search in this project, and run it here for new leads only.';
-  const items = entries.map(({ element }) => element);
-  return {
-    element: h(
-      'section',
-      { class: 'card' },
-      h('h2', {}, 'Saved searches'),
-      items.length ? h('ul', { class: 'searches' }, items) : h('p', { class: 'sub' }, none),
-    ),
-    async estimate() {
-      for (const entry of entries) await entry.estimate();
-    },
-  };
+/** A project's saved searches, each with its price. What runs is always the version on show. */
+export class SavedSearches {
+  private readonly items = h('ul', { class: 'searches' });
+  private readonly warning = h('div');
+  readonly element = h(
+    'section',
+    { class: 'card stack', hidden: true },
+    h('h2', {}, 'Saved searches'),
+    this.warning,
+    this.items,
+  );
+  /** By the whole search, so that one which is replaced gets a new entry and a new price. */
+  private entries = new Map<string, Entry>();
+
+  constructor(private readonly parts: SearchesParts) {}
+
+  /** Prices are asked anew, since they depend on what has been bought meanwhile. */
+  async show(searches: SavedSearch[]): Promise<void> {
+    const known = this.entries;
+    const entryFor = (search: SavedSearch): [string, Entry] => {
+      const key = JSON.stringify(search);
+      return [key, known.get(key) ?? this.entry(search)];
+    };
+    this.entries = new Map(searches.map(entryFor));
+    this.element.hidden = !searches.length && !this.warning.hasChildNodes();
+    if (String([...known.keys()]) !== String([...this.entries.keys()])) {
+      refill(
+        this.items,
+        [...this.entries.values()].map(({ element }) => element),
+      );
+      if (!known.size) this.pointOutLinked();
+    }
+    for (const entry of this.entries.values()) await entry.estimate();
+  }
+
+  /** The agent links to a search by the address's fragment. It is pointed out, and never run. */
+  pointOutLinked(): void {
+    const id = new URLSearchParams(`id=${location.hash.slice(1)}`).get('id')?.toLowerCase();
+    for (const { element } of this.entries.values()) {
+      if (element.classList.toggle('linked', element.id.toLowerCase() === id)) element.focus();
+    }
+  }
+
+  private entry(search: SavedSearch): Entry {
+    const { project, refresh, run } = this.parts;
+    const { name, tool, savedAt, arguments: args = {} } = search;
+    const call = { tool: 'run_saved_search', args: { project, name, savedAt } };
+    const quote = new Quote(host);
+    const remarks = h('div', { class: 'sub' });
+    let isRunning = false;
+    const press = async (): Promise<void> => {
+      fill(this.warning);
+      isRunning = true;
+      const isAllowed = await quote.allows(call);
+      if (isAllowed) run(call, `Saved search: ${name}`);
+      else await refresh();
+      isRunning = false;
+      if (this.entries.has(JSON.stringify(search))) return;
+      fill(this.warning, notice('warn', CHANGED));
+      this.element.hidden = false;
+    };
+    const description = [describeArguments(args), labelOf(tool)].filter(Boolean).join(' · ');
+    const start = button({ 'aria-label': `Run ${name}`, 'data-key': `run ${name}` }, press, 'Run');
+    return {
+      element: h(
+        'li',
+        { id: `search-${name}`, tabindex: '-1' },
+        h('div', {}, h('h3', {}, name), h('p', { class: 'sub' }, description), remarks),
+        h('div', { class: 'top' }, quote.price, start),
+        quote.objection,
+      ),
+      async estimate() {
+        if (isRunning) return;
+        try {
+          const reply = await quote.show(call);
+          const notes = estimateRemarks(reply);
+          const folded = h('details', { class: 'folded' }, h('summary', {}, 'About this price'), list(notes));
+          if (reply) fill(remarks, notes.length > 0 && tool !== 'find_leads' && folded);
+        } catch (error) {
+          quote.clear();
+          fill(remarks, plainError(error));
+        }
+      },
+    };
+  }
 }
 
-function entryOf(search: SavedSearch, run: (search: SavedSearch) => Promise<void>): SearchesPanel {
-  const { name, tool, arguments: args = {} } = search;
-  const price = h('span', { class: 'price' }, 'Estimating…');
-  const remarks = h('div', { class: 'sub' });
-  const start = button({ class: 'primary', 'aria-label': `Run ${name}`, disabled: true }, () => run(search), 'Run');
-  return {
-    element: h(
-      'li',
-      { id: `search-${name}`, tabindex: '-1' },
-      h('h3', {}, name),
-      h('p', { class: 'sub' }, [labelOf(tool), describeArguments(args)].filter(Boolean).join(' · ')),
-      remarks,
-      h('div', { class: 'top' }, price, start),
-    ),
-    async estimate() {
-      try {
-        const { cost, notes = [] } = await ask(host, 'run_saved_search', { name, dryRun: true });
-        const usd = cost ? totalUsd(cost) : 0;
-        price.textContent = usd ? `About ${formatCents(usd)}` : 'Free';
-        fill(remarks, list(notes.filter((note) => !note.startsWith('Nothing was started'))));
-      } catch (error) {
-        price.textContent = 'No estimate';
-        fill(remarks, messageOf(error));
-      }
-      start.disabled = false;
-    },
-  };
-}
-
-/** The agent links to a search by the address's fragment. It is pointed out, and never run. */
-export function pointOutLinkedSearch(): void {
-  const linked = [...document.querySelectorAll<HTMLElement>('.searches > li')].filter((item) => {
-    const isLinked =
-      new URLSearchParams(`id=${location.hash.slice(1)}`).get('id')?.toLowerCase() === item.id.toLowerCase();
-    return item.classList.toggle('linked', isLinked);
+export function saveSearch(project: string, { tool, args: { project: _project, ...args } }: ToolCall): Promise<void> {
+  const suggested = [args.searchQueries, args.locations ?? []].flat().join(', ').slice(0, 100);
+  const name = h('input', { value: suggested, required: true, maxlength: '100' });
+  return openDialog({
+    title: 'Save this search',
+    content: [
+      h(
+        'p',
+        { class: 'caption' },
+        'Saving runs nothing. Each later run adds only businesses that are new to this project.',
+      ),
+      labelled('Name', name),
+    ],
+    submit: submitButton('Save'),
+    accept: () =>
+      ask(host, 'save_search', { project, name: name.value, tool, arguments: args, replace: false }).then(Boolean),
   });
-  linked[0]?.focus();
 }

@@ -1,16 +1,20 @@
-import type { Cost, Funnel, Reply } from '../../../base/reply.js';
-import { sumUsd } from '../../../base/usd.js';
+import type { Funnel } from '../../../base/reply.js';
 import { type Child, h } from '../dom.js';
-import { formatCents, formatNumber } from '../words.js';
+import { formatNumber, labelOf } from '../words.js';
 
 export type Counts = [label: string, count: number][];
 
-const LEFT_OUT = {
-  duplicates: 'found twice',
-  known: 'already known',
-  suppressed: 'do not contact',
-  filteredOut: 'filtered out',
-};
+const LEFT_OUT = new Map(
+  Object.entries({
+    duplicates: 'found twice',
+    closed: 'closed',
+    known: 'already known',
+    suppressed: 'do not contact',
+    filteredOut: 'filtered out',
+    unread: 'not read yet',
+    beyondTarget: 'more than asked for',
+  }),
+);
 
 export function chart(title: string, ...children: Child[]): HTMLElement {
   return h('figure', { class: 'chart' }, h('figcaption', {}, title), children);
@@ -26,51 +30,28 @@ export function bar(...shares: number[]): HTMLElement {
   return h('span', { class: 'bar' }, fills);
 }
 
-export function bars(shape: 'across' | 'upright', counts: Counts): HTMLElement {
-  const most = Math.max(...counts.map(([, count]) => count));
+export function bars(shape: 'across' | 'upright', counts: Counts, whole = 0): HTMLElement {
+  const most = Math.max(whole, ...counts.map(([, count]) => count));
   const entry = ([label, count]: Counts[number]): HTMLElement =>
     h('li', {}, h('span', { class: 'sub' }, label), bar(count / most), h('b', {}, formatNumber(count)));
   return h('ul', { class: shape }, counts.map(entry));
 }
 
-export function funnelChart(funnel: Funnel): HTMLElement {
-  const losses = Object.entries(LEFT_OUT).flatMap(
-    ([stage, label]): Counts => (funnel[stage] ? [[label, funnel[stage]]] : []),
+/** Whatever else a funnel counts is a reason for leaving a place out. */
+export function funnelChart({ found, withWebsite, withEmail, ...reasons }: Funnel): HTMLElement {
+  const losses = Object.entries(reasons).filter(([, count]) => count > 0);
+  const kept = losses.reduce((left, [, count]) => left - count, found);
+  const leftOut = losses.map(
+    ([why, count]) => `${formatNumber(count)} ${LEFT_OUT.get(why) ?? labelOf(why).toLowerCase()}`,
   );
-  const kept = losses.reduce((left, [, count]) => left - count, funnel.found);
-  const leftOut = losses.map(([label, count]) => `${formatNumber(count)} ${label}`).join(', ');
+  // Jobs stored in format 1 counted contacts among the filtered places too, so theirs say nothing of those kept.
+  const contacts: Counts = [
+    ['With website', withWebsite],
+    ['With email', withEmail],
+  ];
   return chart(
-    'Funnel',
-    bars('across', [
-      ['Found', funnel.found],
-      ['Kept', kept],
-      ['With website', funnel.withWebsite],
-      ['With email', funnel.withEmail],
-    ]),
-    leftOut && h('p', { class: 'sub' }, `Left out: ${leftOut}`),
-  );
-}
-
-export function totalUsd({ scraperUsd, feeUsd }: Cost): number {
-  return sumUsd([scraperUsd, feeUsd]);
-}
-
-export function costChart(cost: Cost, { status, reused }: Reply): HTMLElement {
-  const { scraperUsd, feeUsd, dayUsd, dayLimitUsd } = cost;
-  const isAhead = status === 'estimate';
-  const usd = totalUsd(cost);
-  const parts = feeUsd > 0 && `${formatCents(scraperUsd)} scraper + ${formatCents(feeUsd)} fee`;
-  const remark = reused && status !== 'running' ? 'Paid earlier, not again' : parts;
-  const before = isAhead || reused ? dayUsd : Math.max(0, dayUsd - usd);
-  return chart(
-    isAhead || status === 'running' ? 'Expected cost' : 'Cost',
-    h(
-      'p',
-      { class: 'amount' },
-      h('b', {}, usd ? formatCents(usd) : 'Free'),
-      remark && h('span', { class: 'sub' }, remark),
-    ),
-    h('div', { class: 'budget' }, bar(before / dayLimitUsd, (isAhead ? usd : dayUsd - before) / dayLimitUsd)),
-    h('p', { class: 'sub' }, `${formatCents(dayUsd)} of the day's ${formatCents(dayLimitUsd)} used`),
+    'Businesses',
+    bars('across', [['Found', found], ['Kept', kept], ...(Math.max(withWebsite, withEmail) <= kept ? contacts : [])]),
+    leftOut.length > 0 && h('p', { class: 'sub' }, `Left out: ${leftOut.join(', ')}`),
   );
 }

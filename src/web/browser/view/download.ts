@@ -1,33 +1,65 @@
-import { messageOf } from '../../../base/errors.js';
-import { button, fill, h, icon, list, notice, select } from '../dom.js';
+import type { PresetName } from '../../../leads/export/formats.js';
+import { button, type Child, type Choice, fill, h, icon, list, notice, select } from '../dom.js';
+import { plainError, plainNotes } from '../plain-words.js';
 import { counted } from '../words.js';
 import { ask, type Host } from './host.js';
 import { webLink } from './links.js';
 import type { Rows } from './rows.js';
 
+const FORMATS: Choice[] = [
+  ['xlsx', 'Excel'],
+  ['csv', 'CSV'],
+  ['json', 'JSON'],
+];
+const PRESET_LABELS: Record<PresetName, string> = {
+  hubspot: 'For HubSpot',
+  salesforce: 'For Salesforce',
+  instantly: 'For Instantly',
+  mailmerge: 'For a mail merge',
+};
+export const PRESETS: Choice[] = Object.entries(PRESET_LABELS);
+
+interface DownloadParts {
+  host: Host;
+  presets: Choice[];
+  /** The rows on show, once what has been typed has been searched for. */
+  shownRows(): Promise<Rows>;
+  messages: HTMLElement;
+}
+
 /** Exports the rows as they are searched and sorted, and says in `messages` where the file is. */
-export function downloadControl(host: Host, current: () => Rows, messages: HTMLElement): HTMLElement {
-  const format = select('File format', [
-    ['xlsx', 'Excel'],
-    ['csv', 'CSV'],
-    ['json', 'JSON'],
-  ]);
+export function downloadControl({ host, presets, shownRows, messages }: DownloadParts): HTMLElement {
+  const format = select({ 'aria-label': 'File format', 'data-key': 'format' }, [...FORMATS, ...presets]);
   async function download(): Promise<void> {
-    const { target, filter } = current();
+    const { owner, filter } = await shownRows();
+    const isPreset = presets.some(([preset]) => preset === format.value);
+    const form = isPreset ? { preset: format.value, format: 'csv' } : { format: format.value };
     fill(messages, notice('plain', 'Making the file…'));
     try {
-      const reply = await ask(host, 'export_results', { ...target, ...filter, format: format.value });
-      const place = reply.url ?? reply.path;
-      if (typeof place !== 'string') return fill(messages, notice('warn', 'There are no rows to download.'));
-      // A host may refuse to open a link, so the address is there to be copied too.
-      const address = h('span', { class: 'address' }, webLink(place, place) ?? place);
-      const ready = `A file of ${counted(reply.total ?? 0, 'row')} is ready, and is kept for 7 days.`;
-      const ownNotes = (reply.notes ?? []).filter((note) => /Console|whole project/.test(note));
-      fill(messages, notice('good', ready, address, list(ownNotes)));
-      if (reply.url) host.open(place);
+      const {
+        url,
+        urls,
+        path,
+        total = 0,
+        notes = [],
+      } = await ask(host, 'export_results', { ...owner, ...filter, ...form });
+      const places = [urls ?? url ?? path ?? []].flat().map(String);
+      // The others are about the job, and are already on show.
+      const remarks = list(plainNotes(notes.filter((note) => isPreset || /Console|files/.test(note))));
+      if (!places.length) return fill(messages, notice('warn', 'There are no rows to download.', remarks));
+      const ready = `${places.length > 1 ? `${places.length} files` : 'A file'} of ${counted(total, 'row')} ${places.length > 1 ? 'are' : 'is'} ready.`;
+      const kept = path ? 'It is kept for 7 days.' : 'Anyone who has the link can read it, for 7 days.';
+      fill(messages, notice('good', h('p', {}, h('b', {}, ready), ` ${kept}`), places.map(address), remarks));
+      if (!path && places.length === 1) host.open(String(places[0]));
     } catch (error) {
-      fill(messages, notice('bad', messageOf(error)));
+      fill(messages, notice('bad', plainError(error)));
     }
   }
-  return h('div', { class: 'download' }, format, button({ class: 'primary' }, download, icon('download'), 'Download'));
+  const start = button({ class: 'primary', 'data-key': 'download' }, download, icon('download'), 'Download');
+  return h('div', { class: 'download' }, format, start);
+}
+
+/** A host may refuse to open a link, so the address is there to be copied too. */
+function address(place: string): Child {
+  return h('span', { class: 'address' }, webLink(place, place) ?? place);
 }

@@ -1,10 +1,13 @@
 import type { Reply, Status } from '../../../base/reply.js';
 import { type Child, h, list, notice } from '../dom.js';
+import { plainError, plainNotes } from '../plain-words.js';
 import { counted } from '../words.js';
 import { bar } from './charts.js';
 
+type Look = [badge: string, tone: string, heading: string];
+
 /** Each state's badge, its tone, and the heading when there are no rows to count. */
-export const STATES: Record<Status, [badge: string, tone: string, heading: string]> = {
+export const STATES: Record<Status, Look> = {
   running: ['Running', 'live', 'Working on it'],
   done: ['Done', 'good', 'Results'],
   empty: ['Empty', '', 'Nothing found'],
@@ -14,20 +17,43 @@ export const STATES: Record<Status, [badge: string, tone: string, heading: strin
   estimate: ['Estimate', '', 'Nothing spent yet'],
 };
 
-export function progressOf({ progress, jobId }: Reply): Child {
+const NO_TOKEN =
+  'This needs an Apify token, and the server has none. Searching open data and reading websites work without one.';
+const AFTER_FAILURE = 'Try again, or ask for less at a time.';
+
+export function lookOf({ status, cancelling, funnel }: Reply): Look {
+  if (status === 'running' && cancelling) return ['Cancelling', 'warn', 'Stopping'];
+  return status === 'empty' && funnel?.known ? ['Empty', '', 'Nothing new'] : STATES[status];
+}
+
+export function progressOf({ progress, jobId, cancelling }: Reply): Child {
   const unreported = jobId ? 'Gathering rows. They appear here when the job ends.' : 'Starting…';
   const { message = unreported, done = 0, total } = progress ?? {};
-  return [h('p', {}, message), total && done ? bar(done / total) : h('span', { class: 'bar endless' }, h('span'))];
+  const pending = 'The cancel is pending. The job may spend until its run has stopped, and the rows bought are kept.';
+  return [
+    h('p', {}, cancelling ? pending : message),
+    total && done ? bar(done / total) : h('span', { class: 'bar endless' }, h('span')),
+  ];
 }
 
 /** What a reply has to say besides its rows. Notes are folded away only when all went well. */
-export function remarksOf({ status, error, notes = [], total }: Reply): Child {
-  if (error) return notice('bad', h('p', {}, error.message), list(notes));
-  if (status === 'partial') {
-    return notice('warn', h('b', {}, 'Some rows are missing. These are all that the job gathered.'), list(notes));
+export function remarksOf(reply: Reply): Child {
+  const { status, error, total, jobId, funnel, cancelling } = reply;
+  const said = [reply.actorMessages ?? []].flat().map((message) => `The scraper said: “${message}”`);
+  const notes = [...plainNotes(reply.notes), ...said];
+  if (error) {
+    const cause = error.code === 'no_token' ? NO_TOKEN : plainError(error.message);
+    return notice('bad', h('p', {}, cause), list(notes), jobId && reply.cost && h('p', {}, AFTER_FAILURE));
   }
-  if (status === 'empty' && !notes.length) return notice('plain', 'Try broader words or a wider area.');
-  if (!notes.length) return undefined;
+  if (status === 'partial') {
+    const missing = h('b', {}, 'Some rows are missing. These are all that the job gathered.');
+    return notice('warn', missing, list(notes), h('p', {}, AFTER_FAILURE));
+  }
+  if (status === 'empty' && jobId) {
+    const advice = funnel?.found ? 'Try a wider area, or fewer filters.' : 'Try broader words or a wider area.';
+    return notice('plain', h('b', {}, advice), list(notes));
+  }
+  if (!notes.length || cancelling) return undefined;
   if (status !== 'done' || !total) return notice('plain', list(notes));
   return h('details', { class: 'folded' }, h('summary', {}, counted(notes.length, 'note')), list(notes));
 }

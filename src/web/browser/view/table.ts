@@ -1,85 +1,117 @@
-import type { Row } from '../../../base/reply.js';
+import type { Row, RowKind } from '../../../base/reply.js';
 import { button, type Child, h, icon } from '../dom.js';
 import { labelOf } from '../words.js';
+import { fieldTerm } from './conditions.js';
 import { fieldsOf, type ShownColumn } from './layout.js';
 import { webLink } from './links.js';
 import { showField, valueAt } from './values.js';
 
-export interface Sorting {
-  sort: string | undefined;
-  sortBy(sort: string | undefined): void;
+/** How rows can be changed where they are shown. */
+export interface RowEditor {
+  /** What stands in a cell in place of its value, if anything does. */
+  control(row: Row, field: string): Child;
+  /** Shown with a row's details. */
+  actions?(row: Row): Child;
+  /** Brings a page of rows up to date before it is drawn. */
+  refresh?(rows: Row[]): Promise<void>;
 }
 
-/** A column's `sort` values, the more useful first. A comma would be read as the start of a second field. */
+export interface TableParts {
+  columns: ShownColumn[];
+  kind: RowKind | undefined;
+  /** The numbers of the rows whose details are open. The table keeps it up to date. */
+  opened: Set<number>;
+  sort: string | undefined;
+  sortBy(sort: string | undefined): void;
+  editor: RowEditor | undefined;
+}
+
+/** A column's `sort` values, the more useful first. */
 export function ordersOf({ field, shape }: ShownColumn): string[] {
-  if (field.includes(',')) return [];
-  const orders = [field, `-${field}`];
+  const orders = [fieldTerm(field), `-${fieldTerm(field)}`];
   return (shape === 'number' && !/^(price|position)$/.test(field)) || field === 'date' ? orders.reverse() : orders;
 }
 
-export function table(columns: ShownColumn[], rows: Row[], offset: number, sorting: Sorting): HTMLElement {
-  const headers = columns.map((column) => header(column, sorting));
+export function table(rows: Row[], offset: number, parts: TableParts): HTMLElement {
+  const headers = parts.columns.map((column) => header(column, parts));
+  const last = h('th', { scope: 'col', class: 'toggle' }, h('span', { class: 'unseen' }, 'All fields'));
   return h(
     'table',
     {},
-    h('thead', {}, h('tr', {}, headers, h('th', { scope: 'col' }, h('span', { class: 'unseen' }, 'All fields')))),
+    h('thead', {}, h('tr', {}, headers, last)),
     h(
       'tbody',
       {},
-      rows.map((row, index) => tableRow(columns, row, offset + index + 1)),
+      rows.map((row, index) => tableRows(row, offset + index + 1, parts)),
     ),
   );
 }
 
-function header(column: ShownColumn, { sort, sortBy }: Sorting): HTMLElement {
+function header(column: ShownColumn, { sort, sortBy }: TableParts): HTMLElement {
+  const { field, label, shape } = column;
   const orders = ordersOf(column);
   const at = orders.indexOf(sort ?? '');
   const direction = at >= 0 && (sort?.startsWith('-') ? 'descending' : 'ascending');
   return h(
     'th',
-    { scope: 'col', class: column.shape, 'aria-sort': direction },
-    orders.length ? button({ 'data-field': column.field }, () => sortBy(orders[at + 1]), column.label) : column.label,
+    { scope: 'col', class: shape, 'aria-sort': direction },
+    button({ 'data-key': `sort ${field}`, title: label }, () => sortBy(orders[at + 1]), h('span', {}, label)),
   );
 }
 
-function tableRow(columns: ShownColumn[], row: Row, number: number): HTMLElement {
-  let details: HTMLElement | undefined;
-  const toggle = button(
-    { class: 'quiet square', 'aria-expanded': 'false', 'aria-label': `All fields of row ${number}` },
-    () => {
-      details ??= h('tr', { class: 'details' }, h('td', { colspan: `${columns.length + 1}` }, allFields(row)));
-      if (details.isConnected) details.remove();
-      else element.after(details);
-      toggle.ariaExpanded = String(details.isConnected);
-    },
-    icon('next'),
-  );
+function tableRows(row: Row, number: number, parts: TableParts): Child {
+  const { columns, opened, editor, kind } = parts;
+  const details = (): HTMLElement =>
+    h(
+      'tr',
+      { class: 'details' },
+      h('td', { colspan: `${columns.length + 1}` }, h('div', {}, editor?.actions?.(row), allFields(row, kind))),
+    );
+  const attributes = {
+    class: 'square',
+    'aria-expanded': String(opened.has(number)),
+    'aria-label': `All fields of row ${number}`,
+    'data-key': `row ${number}`,
+  };
+  const openOrClose = (): void => {
+    if (opened.delete(number)) element.nextElementSibling?.remove();
+    else {
+      opened.add(number);
+      element.after(details());
+    }
+    toggle.ariaExpanded = String(opened.has(number));
+  };
+  const toggle = button(attributes, openOrClose, icon('next'));
   const cells = columns.map((column) =>
-    h('td', { class: column.shape, 'data-label': column.label, 'data-field': column.field }, cell(column, row)),
+    h(
+      'td',
+      { class: column.shape, 'data-label': column.label, 'data-field': column.field },
+      editor?.control(row, column.field) || cell(column, row, kind),
+    ),
   );
   const element = h('tr', {}, cells, h('td', { class: 'toggle' }, toggle));
-  return element;
+  return [element, opened.has(number) && details()];
 }
 
-function cell({ field, link, under = [] }: ShownColumn, row: Row): Child {
-  const value = showField(row, field);
-  const linked = link && typeof value !== 'object' && webLink(row[link], value || 'Open');
-  const small = under.filter((part) => valueAt(row, part) !== undefined).map((part) => showField(row, part));
+function cell({ field, link, under = [] }: ShownColumn, row: Row, kind: RowKind | undefined): Child {
+  const value = showField(row, field, kind, field === 'emailCheck' ? 'details' : 'cell');
+  const linked = link && typeof value === 'string' && webLink(row[link], value);
+  const small = under.map((part) => valueAt(row, part) !== undefined && showField(row, part, kind, 'cell'));
   return [
-    (linked || value) && h('div', { class: 'value' }, linked || value),
-    small.length > 0 &&
+    value && h('div', { class: 'value' }, linked || value),
+    small.some(Boolean) &&
       h(
         'div',
         { class: 'sub' },
-        small.map((part) => h('span', { class: 'part' }, part)),
+        small.map((part) => part && h('span', { class: 'part' }, part)),
       ),
   ];
 }
 
-function allFields(row: Row): HTMLElement {
-  return h(
-    'dl',
-    {},
-    fieldsOf(row).map((field) => [h('dt', {}, labelOf(field)), h('dd', {}, showField(row, field, true))]),
-  );
+function allFields(row: Row, kind: RowKind | undefined): HTMLElement {
+  const entry = (field: string): Child => [
+    h('dt', {}, labelOf(field)),
+    h('dd', {}, showField(row, field, kind, 'details')),
+  ];
+  return h('dl', {}, fieldsOf(row).map(entry));
 }

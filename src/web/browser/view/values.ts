@@ -1,64 +1,119 @@
 import { isObject } from '../../../base/json.js';
-import type { Row } from '../../../base/reply.js';
+import type { Row, RowKind } from '../../../base/reply.js';
 import { type Child, h } from '../dom.js';
 import { formatNumber, labelOf } from '../words.js';
 import { emailLink, phoneLink, siteLink, webLink } from './links.js';
 
-const PROFILES = new Map(
-  ['LinkedIn', 'YouTube', 'TikTok', 'GitHub', 'WhatsApp'].map((name) => [name.toLowerCase(), name]),
-);
+/** A cell cuts a long list short, and says only what is worth a glance. A row's details say everything. */
+export type Extent = 'cell' | 'details';
+
+type Presenter = (value: unknown, row: Row, extent: Extent) => Child;
+
 const ITEMS_IN_A_CELL = 2;
-const SITE_TONES = new Map(Object.entries({ found: 'good', unreachable: 'warn', blocked: 'warn', invalid: 'bad' }));
+const WORDS = new Map([
+  ...['LinkedIn', 'YouTube', 'TikTok', 'GitHub', 'WhatsApp'].map((name) => [name.toLowerCase(), name] as const),
+  ...Object.entries({
+    'social-only': 'Only a social page',
+    'no-https': 'Not secure',
+    'not-mobile': 'Not made for phones',
+    'no-mail-server': 'Takes no mail',
+    ok: 'Its domain takes mail',
+    overture: 'Overture Maps',
+    maps: 'Google Maps',
+    npi: 'NPI registry',
+    none: 'No contacts',
+  }),
+]);
+const SITE_TONES = new Map(Object.entries({ found: 'good', none: '', invalid: 'bad' }));
+const COUNTS = /^(views|likes|comments|shares|saves|score|followers|employees|subscribers|bids|\w+Count)$/;
+
+const wordFor = (code: unknown): string => WORDS.get(String(code)) ?? labelOf(String(code));
+const badge = (tone: string, text: string): HTMLElement => h('span', { class: `badge ${tone}` }, text);
+const eachOf = (value: unknown, show: (item: unknown) => Child): Child =>
+  h('span', { class: 'inline' }, [value].flat().map(show));
+
+/** For the fields of Leadline's own rows, whose meaning is known. */
+const PRESENTERS: Record<string, Presenter> = {
+  closed: (when) => badge('warn', when === true ? 'Closed' : `Closed ${when}`),
+  emailCheck: (check, _, extent) =>
+    check === 'no-mail-server' ? badge('warn', wordFor(check)) : extent === 'details' && wordFor(check),
+  error: (reason) => h('span', { class: 'problem' }, String(reason)),
+  markdown: (text) => withoutMarks(String(text)),
+  people: (people) =>
+    [people].flat().map((person) => {
+      const parts = isObject(person) ? Object.values(person) : [person];
+      return h('span', { class: 'item' }, parts.join(' · '));
+    }),
+  siteIssues: (issues) => eachOf(issues, (issue) => badge('warn', wordFor(issue))),
+  siteStatus: wordFor,
+  socials: (profiles) =>
+    isObject(profiles) &&
+    h(
+      'span',
+      { class: 'inline' },
+      Object.entries(profiles).map(([name, url]) => webLink(url, wordFor(name))),
+    ),
+  source: wordFor,
+};
 
 export function valueAt(row: Row, field: string): unknown {
   const isImported = field.startsWith('extra.') && isObject(row.extra);
-  return (isImported ? (row.extra as Row)[labelOf(field)] : row[field]) ?? undefined;
+  const holder = isImported ? (row.extra as Row) : row;
+  const name = isImported ? labelOf(field) : field;
+  return (Object.hasOwn(holder, name) ? holder[name] : undefined) ?? undefined;
 }
 
-/** A field of a row for the eye. Unless `whole`, a long list is cut short. */
-export function showField(row: Row, field: string, whole = false): Child {
+/** A field of a row for the eye. Without a kind, or in a user's own column, a value is shown as it is. */
+export function showField(row: Row, field: string, kind: RowKind | undefined, extent: Extent): Child {
   const value = valueAt(row, field);
-  if (field === 'price' && value === undefined && row.plan && !String(row.change).startsWith('removed')) {
-    return 'On request';
-  }
-  if (value === undefined) return undefined;
-  if (typeof value === 'number' && /^price$|Price$/.test(field)) return showPrice(value, row);
-  if (typeof value === 'number' && /rating$/i.test(field)) {
+  if (!kind || field.startsWith('extra.')) return showAsItIs(value, extent);
+  if (value === undefined) return standIn(row, field, kind);
+  if (Object.hasOwn(PRESENTERS, field)) return PRESENTERS[field]?.(value, row, extent);
+  if (kind === 'site' && field === 'status') return badge(SITE_TONES.get(String(value)) ?? 'warn', wordFor(value));
+  if (typeof value === 'number') return showNumber(value, field, row);
+  if (/phones?$/i.test(field)) return showAsItIs(value, extent, phoneLink);
+  return showAsItIs(value, extent, /^(website|domain|input)$/.test(field) ? siteLink : undefined);
+}
+
+/** What a cell says when its row has no such value. */
+function standIn(row: Row, field: string, kind: RowKind): Child {
+  if (field === 'title' && kind === 'post' && row.type === 'comment') return 'Comment';
+  if (field === 'title' && kind === 'video') return showAsItIs(row.text ?? 'Video', 'cell');
+  if (field !== 'price') return undefined;
+  return row.plan && !String(row.change).startsWith('removed') ? 'On request' : showAsItIs(row.priceText, 'cell');
+}
+
+function showNumber(value: number, field: string, row: Row): Child {
+  if (field === 'price' && typeof row.priceText === 'string') return row.priceText;
+  if (/^price$|Price$/.test(field)) return showPrice(value, row);
+  if (/rating$/i.test(field)) {
     const minimumFractionDigits = 'reviewCount' in row ? 1 : 0;
     return h('span', { class: 'rating' }, value.toLocaleString('en-US', { minimumFractionDigits }));
   }
-  if (field === 'status' && 'input' in row) {
-    return h('span', { class: `badge ${SITE_TONES.get(String(value)) ?? ''}` }, labelOf(String(value)));
-  }
-  if (field === 'closed') return h('span', { class: 'badge warn' }, `Closed ${value}`);
-  if (field === 'socials' && isObject(value)) {
-    const link = ([name, url]: [string, unknown]): Child => webLink(url, PROFILES.get(name) ?? labelOf(name));
-    return h('span', { class: 'inline' }, Object.entries(value).map(link));
-  }
-  if (!Array.isArray(value)) return showValue(value, field, whole);
-  const shown = whole ? value : value.slice(0, ITEMS_IN_A_CELL);
-  return [
-    shown.map((item) => h('span', { class: 'item' }, showValue(item, field, whole))),
-    shown.length < value.length && h('span', { class: 'sub' }, `and ${value.length - shown.length} more`),
-  ];
+  return COUNTS.test(field) ? formatNumber(value) : String(value);
 }
 
-function showValue(value: unknown, field: string, whole: boolean): Child {
+function showAsItIs(value: unknown, extent: Extent, link?: (text: string) => Child): Child {
+  if (value === undefined || value === null) return undefined;
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  if (typeof value === 'number') {
-    return /^founded$|(id|year|code)$/i.test(field) ? String(value) : formatNumber(value);
+  if (typeof value === 'string') {
+    if (extent === 'cell' && /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value)) return value.slice(0, 10);
+    return link?.(value) ?? webLink(value) ?? emailLink(value) ?? value;
   }
-  if (typeof value !== 'string') return JSON.stringify(value, null, whole ? 2 : 0);
-  if (/phones?$/i.test(field)) return phoneLink(value) ?? value;
-  if (/^(website|domain|input)$/.test(field)) return siteLink(value) ?? value;
-  if (!whole && /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value)) return value.slice(0, 10);
-  if (!whole && field === 'markdown') return value.replace(/^#+ |\*\*/gm, '');
-  return webLink(value) ?? emailLink(value) ?? value;
+  if (typeof value !== 'object') return String(value);
+  const parts = Object.entries(value);
+  const shown = extent === 'cell' ? parts.slice(0, ITEMS_IN_A_CELL) : parts;
+  return [
+    shown.map(([name, part]) =>
+      h('span', { class: 'item' }, isObject(value) && `${labelOf(name)}: `, showAsItIs(part, extent, link)),
+    ),
+    shown.length < parts.length && h('span', { class: 'sub' }, `and ${parts.length - shown.length} more`),
+  ];
 }
 
 function showPrice(amount: number, { currency, period, perSeat }: Row): Child {
   const isCode = typeof currency === 'string' && /^[A-Z]{3}$/.test(currency);
-  const digits = { minimumFractionDigits: Number.isInteger(amount) ? 0 : 2, maximumFractionDigits: 4 };
+  const digits = { minimumFractionDigits: Number.isInteger(amount) ? 0 : 2, maximumFractionDigits: 10 };
   const price = amount.toLocaleString('en-US', { ...digits, ...(isCode && { style: 'currency', currency }) });
   const terms = [perSeat && 'per seat', period === 'once' ? period : period && `a ${period}`].filter(Boolean).join(' ');
   return [
@@ -66,4 +121,16 @@ function showPrice(amount: number, { currency, period, perSeat }: Row): Child {
     price,
     terms && h('span', { class: 'sub' }, terms),
   ];
+}
+
+/** The words of the Markdown that Leadline writes, in which a mark that is meant literally is escaped. */
+function withoutMarks(markdown: string): string {
+  return markdown
+    .replace(/^(`{3,}.*|[-|: ]{3,})$\n?/gm, '')
+    .replace(/^(#{1,6}|>+) /gm, '')
+    .replace(/^( *)[-*] /gm, '$1• ')
+    .replace(/^\| ?(.*?) ?\|$/gm, (_, cells: string) => cells.replace(/ ?(?<!\\)\| ?/g, ' · '))
+    .replace(/!?\[((?:\\.|[^\]\\])*)\]\((?:\\.|[^()\\]|\([^()]*\))*\)/g, '$1')
+    .replace(/(?<![\\\w])_(\S(?:[^_\n]*\S)?)_(?!\w)/g, '$1')
+    .replace(/\\([^\w\s]|_)|(?<=\S)\*+|\*+(?=\S)|`|~~/g, '$1');
 }

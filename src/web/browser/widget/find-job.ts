@@ -1,30 +1,25 @@
-import type { JsonObject } from '../../../base/json.js';
 import { pause } from '../../../base/waiting.js';
-import { ask, type Host } from '../view/host.js';
+import type { Host, ToolCall } from '../view/host.js';
 
-const PAUSES_MS = [1500, 3000, 6000, 12_000];
-const MOST_CHARACTERS = 200;
+const PAUSES_MS = [700, 1000, 1500, 2000, 3000, 5000, 8000];
+/** A user may take minutes to allow a call. */
+const MOST_TRIES = 40;
 
 /**
- * The call that starts a job names it only when its wait is over, 45 s later by default. Until then the job is sought
- * by its tool and the words of its arguments, and taken only if no other running job fits them.
+ * The call that starts a job names it only when its wait is over, 45 s later by default. Until then the server is
+ * asked for the estimate of the very same call, which names the running job that it would join.
  */
 export async function findRunningJob(
   host: Host,
-  tool: string | undefined,
-  args: JsonObject,
+  { tool, args }: ToolCall,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const words = Object.values(args).flatMap((value) => [value].flat().filter((item) => typeof item === 'string'));
-  const text = [tool, ...words].join(' ').slice(0, MOST_CHARACTERS);
-  for (const ms of PAUSES_MS) {
-    await pause(ms, signal);
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    await pause(PAUSES_MS[Math.min(tries, PAUSES_MS.length - 1)] ?? 0, signal);
     if (signal.aborted) break;
-    if (typeof args.jobId === 'string') return args.jobId;
-    if (!tool) break;
-    const { items = [] } = await ask(host, 'list_jobs', { text, since: '10m' });
-    const running = items.filter((job) => job.status === 'running' && job.tool === tool);
-    if (running.length) return running.length === 1 ? String(running[0]?.jobId) : undefined;
+    const { joins, error } = await host.call(tool, { ...args, dryRun: true });
+    if (typeof joins === 'string') return joins;
+    if (error?.code === 'invalid_arguments') break;
   }
   return undefined;
 }

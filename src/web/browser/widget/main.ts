@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../../base/json.js';
 import type { Reply } from '../../../base/reply.js';
+import { pause } from '../../../base/waiting.js';
 import { button, fill, h, notice } from '../dom.js';
 import type { Host } from '../view/host.js';
 import { ResultsView } from '../view/results.js';
@@ -9,10 +10,15 @@ import { findRunningJob } from './find-job.js';
 import { argumentsOf, replyOf, subjectOf } from './tool-call.js';
 
 const PROTOCOL_VERSION = '2026-01-26';
+const RESULT_WAIT_MS = 1500;
 
+/** Aborts once there is no more need to look for the call's job. */
 const answered = new AbortController();
 let args: JsonObject = {};
 let toolName: string | undefined;
+let startsJobs = false;
+/** The job that is being shown ahead of the call's result. */
+let foundJobId: string | undefined;
 
 const bridge = openBridge({
   ping: () => {},
@@ -23,13 +29,13 @@ const bridge = openBridge({
     showJobEarly().catch(() => {});
   },
   'ui/notifications/tool-result': (result) => {
+    const reply = replyOf(result);
+    if (isNews(reply)) showReply(reply);
     answered.abort();
-    showReply(replyOf(result));
   },
   'ui/notifications/tool-cancelled': () => {
-    answered.abort();
-    if (view.isFollowing) return;
-    fill(main, notice('plain', 'The call was stopped. If it started a job, that carries on, and can be asked for.'));
+    if (answered.signal.aborted || view.jobId) return;
+    fill(main, notice('plain', 'The call was stopped. If it started a job, that carries on, and will appear here.'));
   },
   'ui/resource-teardown': () => {
     answered.abort();
@@ -50,14 +56,31 @@ const main = h('main', {}, view.element);
 
 function adopt({ theme, toolInfo }: JsonObject): void {
   if (theme === 'light' || theme === 'dark') document.documentElement.style.colorScheme = theme;
-  if (isObject(toolInfo) && isObject(toolInfo.tool)) toolName = String(toolInfo.tool.name);
+  if (!isObject(toolInfo) || !isObject(toolInfo.tool)) return;
+  toolName = String(toolInfo.tool.name);
+  startsJobs = toolName !== 'get_results' && toolName !== 'list_leads';
 }
 
 async function showJobEarly(): Promise<void> {
   if (answered.signal.aborted) return;
-  await view.show({ status: 'running' }, subjectOf(args));
-  const jobId = await findRunningJob(host, toolName, args, answered.signal);
-  if (jobId && !answered.signal.aborted) await view.show({ status: 'running', jobId }, subjectOf(args));
+  const subject = subjectOf(toolName, args);
+  view.wait(subject);
+  let { jobId } = args;
+  // Most results come at once, and then nothing need be asked.
+  if (jobId) await pause(RESULT_WAIT_MS, answered.signal);
+  else if (startsJobs && subject.call && !args.dryRun)
+    jobId = await findRunningJob(host, subject.call, answered.signal);
+  if (typeof jobId !== 'string' || answered.signal.aborted) return;
+  foundJobId = jobId;
+  fill(main, view.element);
+  await view.open(jobId, subject);
+}
+
+/** A result that comes late must not wipe the table that the user is already working in. */
+function isNews({ jobId }: Reply): boolean {
+  if (answered.signal.aborted) return false;
+  const isUnread = view.jobId === foundJobId && !view.status;
+  return !foundJobId || isUnread || (jobId !== undefined && jobId !== foundJobId);
 }
 
 function showReply(reply: Reply): void {
@@ -65,7 +88,7 @@ function showReply(reply: Reply): void {
   const { items, ...frame } = reply;
   const show = (): void => {
     fill(main, view.element);
-    void view.show(isLaterPage || args.fields ? frame : reply, subjectOf(args));
+    void view.show(isLaterPage || args.fields ? frame : reply, subjectOf(toolName, args));
   };
   if (isLaterPage && items?.length) {
     // A model that reads on, page after page, must not fill the chat with copies of one table.
@@ -84,7 +107,7 @@ addEventListener('click', (event) => {
 });
 
 document.body.append(main);
-void view.show({ status: 'running' }, {});
+view.wait({});
 void bridge
   .request('ui/initialize', {
     appInfo: { name: 'leadline-results', version: '1' },

@@ -1,15 +1,8 @@
 import { compact, isObject, type JsonObject } from '../../../base/json.js';
 import { type Reply, STATUSES } from '../../../base/reply.js';
+import { parsed } from '../view/host.js';
 import type { Subject } from '../view/results.js';
 import { describeArguments } from '../words.js';
-
-function parsed(text: unknown): unknown {
-  try {
-    return typeof text === 'string' ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
-}
 
 /** Some hosts pass on only the text block, and a host's own failure is plain text. */
 export function replyOf({ structuredContent, content }: JsonObject): Reply {
@@ -26,12 +19,12 @@ export function argumentsOf(given: unknown): JsonObject {
   return compact(Object.fromEntries(entries.map(([name, value]) => [name, read(value)])));
 }
 
-export function subjectOf(args: JsonObject): Subject {
+export function subjectOf(tool: string | undefined, args: JsonObject): Subject {
   const where = [args.where].flat().flatMap((item) => (typeof item === 'string' && item !== 'null' && item) || []);
   const match = args.match === 'any' && where.length > 1 ? 'any' : undefined;
   return {
     caption: describeArguments(args),
-    project: args.project === undefined ? undefined : String(args.project),
+    call: tool ? { tool, args } : undefined,
     filter: compact({ where, match, sort: args.sort === undefined ? undefined : String(args.sort) } as const),
     raw: args.raw === true || undefined,
   };

@@ -1,0 +1,126 @@
+import { IMPORT_FIELDS } from '../../../leads/import/import-fields.js';
+import { MAX_IMPORT_BYTES, tooManyBytes } from '../../../leads/import/limits.js';
+import { type Child, type Choice, fill, h, labelled, list, notice, refill, select } from '../dom.js';
+import { plainError, plainNotes } from '../plain-words.js';
+import { counted, labelOf } from '../words.js';
+import { openDialog, submitButton } from './dialog.js';
+import { upload } from './server.js';
+
+const SKIPPED_LISTED = 20;
+const FIELD_CHOICES: Choice[] = [
+  ['extra', 'Keep as its own column'],
+  ...IMPORT_FIELDS.filter((field) => field !== 'extra').map((field): Choice => [field, labelOf(field)]),
+];
+
+interface ImportPreview {
+  total: number;
+  columns: { header: string; field: string; samples: string[] }[];
+  sheet?: string;
+  sheets?: string[];
+  notes?: string[];
+}
+
+export interface ImportReport {
+  fileName: string;
+  added: number;
+  updated?: number;
+  unchanged: number;
+  skipped: { row: number; reason: string }[];
+  notes?: string[];
+}
+
+/** Shows how a file will be read, lets the user correct that, and imports it. It gives nothing if they back out. */
+export async function reviewAndImport(
+  file: File,
+  project: string | HTMLInputElement,
+): Promise<ImportReport | undefined> {
+  const preview = h('div', { class: 'preview' }, h('p', { class: 'blank', role: 'status' }, 'Reading the file…'));
+  const sheets = h('div', { class: 'field' });
+  const submit = submitButton('Import');
+  let corrections = new Map<string, string>();
+  let sheet: string | undefined;
+  let report: ImportReport | undefined;
+  let turn = 0;
+
+  function send<Answer>(dryRun?: true): Promise<Answer> {
+    const mapping = corrections.size ? JSON.stringify(Object.fromEntries(corrections)) : undefined;
+    const name = typeof project === 'string' ? project : project.value.trim();
+    return upload(name || file.name, file, { sheet, mapping, dryRun });
+  }
+
+  async function look(): Promise<void> {
+    const mine = ++turn;
+    submit.ariaDisabled = 'true';
+    try {
+      if (file.size > MAX_IMPORT_BYTES) throw tooManyBytes();
+      const seen = await send<ImportPreview>(true);
+      if (mine !== turn) return;
+      refill(sheets, sheetMenu(seen));
+      fill(preview, mappingTable(seen, corrections), h('div', { class: 'sub' }, list(plainNotes(seen.notes))));
+      fill(submit, `Import ${counted(seen.total, 'row')}`);
+      submit.ariaDisabled = 'false';
+    } catch (error) {
+      if (mine === turn) fill(preview, notice('bad', plainError(error)));
+    }
+  }
+
+  function sheetMenu({ sheets: names = [], sheet: chosen }: ImportPreview): Child {
+    if (names.length < 2) return undefined;
+    const menu = select(
+      { 'data-key': 'sheet' },
+      names.map((name): Choice => [name, name]),
+      chosen,
+    );
+    menu.onchange = () => {
+      sheet = menu.value;
+      corrections = new Map();
+      void look();
+    };
+    return labelled('Sheet', menu);
+  }
+
+  void look();
+  await openDialog({
+    title: `Import ${file.name}`,
+    content: [
+      h('div', { class: 'fields' }, typeof project !== 'string' && labelled('Into the project', project), sheets),
+      preview,
+    ],
+    submit,
+    async accept() {
+      report = { ...(await send<ImportReport>()), fileName: file.name };
+      return true;
+    },
+  });
+  return report;
+}
+
+function mappingTable({ columns }: ImportPreview, corrections: Map<string, string>): Child {
+  const entry = ({ header, field, samples }: ImportPreview['columns'][number]): HTMLElement => {
+    const isOffered = FIELD_CHOICES.some(([offered]) => offered === field);
+    const choices: Choice[] = isOffered ? FIELD_CHOICES : [...FIELD_CHOICES, [field, labelOf(field)]];
+    const menu = select({ 'aria-label': `Read ${header} as` }, choices, field);
+    menu.onchange = () => (menu.value === field ? corrections.delete(header) : corrections.set(header, menu.value));
+    return h('li', {}, h('div', {}, h('b', {}, header), h('p', { class: 'sub' }, samples.join(' · '))), menu);
+  };
+  return [
+    h('p', { class: 'caption' }, 'Check what each column is read as. Every column is kept either way.'),
+    h('ul', { class: 'mapping' }, columns.map(entry)),
+  ];
+}
+
+export function importNotice({ fileName, added, updated, unchanged, skipped, notes }: ImportReport): HTMLElement {
+  const counts = [
+    `${counted(added, 'lead')} added`,
+    updated && `${counted(updated, 'lead')} updated`,
+    unchanged && `${counted(unchanged, 'row')} already here`,
+    skipped.length && `${counted(skipped.length, 'row')} skipped`,
+  ];
+  const reasons = skipped.slice(0, SKIPPED_LISTED).map(({ row, reason }) => `Row ${row}: ${reason}.`);
+  if (skipped.length > SKIPPED_LISTED) reasons.push(`And ${counted(skipped.length - SKIPPED_LISTED, 'more row')}.`);
+  return notice(
+    skipped.length ? 'warn' : 'good',
+    h('p', {}, h('b', {}, fileName), `: ${counts.filter(Boolean).join(', ')}.`),
+    list([...reasons, ...plainNotes(notes)]),
+  );
+}
