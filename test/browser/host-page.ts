@@ -21,8 +21,11 @@ const host = {
     this.tools = (await this.client.listTools()).tools;
   },
 
-  /** Shows the tool's widget and makes the call, or passes on `result` in its place. It does not wait for the call. */
-  async show({ name, args, result }) {
+  /**
+   * Shows the tool's widget and makes the call `delayMs` later, or passes on `result` in its place. It does not wait
+   * for the call. With `holdsResult` the widget hears of the result only through `deliver()`.
+   */
+  async show({ name, args, result, delayMs = 0, holdsResult }) {
     await this.bridge?.teardownResource({});
     await this.bridge?.close();
     const tool = this.tools.find((listed) => listed.name === name);
@@ -41,9 +44,10 @@ const host = {
     frame.srcdoc = contents[0].text.replace('<title>', `${POLICY}<title>`);
     await initialized;
     await bridge.sendToolInput({ arguments: args });
-    Promise.resolve(result ?? this.client.callTool({ name, arguments: args })).then(
-      (answer) => this.bridge === bridge && bridge.sendToolResult(answer),
-    );
+    const delay = new Promise((resolve) => setTimeout(resolve, delayMs));
+    const answered = delay.then(() => result ?? this.client.callTool({ name, arguments: args }));
+    this.deliver = () => answered.then((answer) => this.bridge === bridge && bridge.sendToolResult(answer));
+    if (!holdsResult) this.deliver();
   },
 };
 

@@ -17,10 +17,12 @@ export async function openHost(page: Page, hostUrl: string, mcpUrl: string) {
   await page.evaluate((url) => window.host.connect(url), mcpUrl);
   return {
     /** Gives the widget's frame. */
-    async show(name: string, args: object, result?: object) {
-      await page.evaluate((call) => window.host.show(call), { name, args, result });
+    async show(name: string, args: object, options: { result?: object; delayMs?: number; holdsResult?: boolean } = {}) {
+      await page.evaluate((call) => window.host.show(call), { name, args, ...options });
       return (await page.locator('iframe').elementHandle()).contentFrame();
     },
+    deliver: () => page.evaluate(() => window.host.deliver()),
+    cancelCall: () => page.evaluate(() => window.host.bridge.sendToolCancelled({})),
     opened: () => page.evaluate(() => window.host.opened),
     setTheme: (theme: string) =>
       page.evaluate((next) => window.host.bridge.sendHostContextChange({ theme: next }), theme),

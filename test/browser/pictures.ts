@@ -1,51 +1,58 @@
 import { gzipSync } from 'node:zlib';
-import { range } from '../leads/world.js';
+import { madeUpPlaces, startFakeOverture } from '../places/fake-overture/index.js';
+import { serveDns } from '../support/dns.js';
 import { startServer } from '../support/server.js';
-import { launchChromium, openPage } from './chromium.js';
-import { openHost, serveHost } from './host.js';
-import { practiceName, ratingOf } from './samples.js';
+import { launchChromium, openPage, press, seen } from './chromium.js';
+import { practiceName } from './samples.js';
 
 // Redraws docs/results.png and .actor/logo.png from the built server, and measures the widget.
 
-const items = range(0, 48).map((index) => {
+const STREETS = ['Example Ave', 'Sample St', 'Specimen Rd'];
+
+const places = madeUpPlaces(52, (index) => {
   const name = practiceName(index);
-  const site = `${name.split(' ')[0].toLowerCase()}.example`;
+  const site = `${name.split(' ').slice(0, 2).join('').toLowerCase()}.example`;
   return {
     name,
-    category: name.endsWith('Orthodontics') ? 'Orthodontist' : 'Dentist',
-    address: `${12 + index * 37} Example Ave, Austin, TX`,
-    phone: `+15125550${100 + index}`,
-    ...(index % 8 !== 7 && { website: `https://${site}/` }),
-    ...(index % 8 !== 7 && index % 8 !== 4 && { emails: [`${['hello', 'office', 'care'][index % 3]}@${site}`] }),
-    rating: ratingOf(index),
-    reviewCount: 18 + ((index * 7919 + 194) % 400),
+    category: name.endsWith('Orthodontics') ? 'orthodontics' : 'dental_clinic',
+    street: `${120 + index * 37} ${STREETS[index % STREETS.length]}`,
+    phones: [`+15125550${100 + index}`],
+    websites: index % 8 === 7 ? [] : [`https://${site}/`],
+    emails: index % 6 === 5 ? [] : [`${['hello', 'office', 'care'][index % 3]}@${site}`],
+    ...(index % 20 === 19 && { status: 'permanently_closed' }),
   };
 });
-const structuredContent = {
-  status: 'done',
-  jobId: 'made-up',
-  total: items.length,
-  items,
-  funnel: { found: 60, duplicates: 3, known: 9, suppressed: 0, withWebsite: 42, withEmail: 36 },
-  cost: { scraperUsd: 0.24, feeUsd: 0.05, dayUsd: 3.4, dayLimitUsd: 20 },
-};
 
-const [server, site, browser] = await Promise.all([startServer(), serveHost(), launchChromium()]);
+const [overture, dns, browser] = await Promise.all([startFakeOverture(places), serveDns(), launchChromium()]);
+const server = await startServer({ env: { ...overture.env, LEADLINE_DNS_SERVER: dns.address } });
 try {
-  const { page } = await openPage(browser, { viewport: { width: 920, height: 300 } });
-  const chat = await openHost(page, site.url, `${server.url}/mcp`);
-  const args = { searchQueries: ['dentists'], locations: ['Austin, TX'] };
-  const widget = await chat.show('google_maps_leads', args, { content: [], structuredContent });
-  await widget.locator('.upright').waitFor();
-  await page.waitForFunction(() => document.body.offsetHeight > 600);
-  await page.screenshot({ path: 'docs/results.png', fullPage: true });
+  const { page } = await openPage(browser, { viewport: { width: 1080, height: 900 } });
+  await page.goto(server.url);
+  await page.getByLabel('What').fill('Dentists');
+  await page.getByLabel('Where', { exact: true }).fill('Austin, TX');
+  await page.getByLabel('How many').fill('40');
+  await page.getByLabel('Only with an email').check();
+  // The sites are made up, so there are none to read.
+  await page.getByText('More options').click();
+  await page.getByLabel('Read websites').uncheck();
+  await page.getByText('More options').click();
+  await press(page, 'Find leads');
+  await seen(page, /^40 leads$/);
+  await page.mouse.move(0, 0);
+  await page.evaluate(() => scrollTo(0, 0));
+  const [form, row] = await Promise.all(
+    ['form', 'tbody tr:nth-child(6)'].map((part) => page.locator(part).boundingBox()),
+  );
+  const clip = { x: 0, y: form.y - 40, width: 1080, height: row.y + row.height - form.y + 40 };
+  await page.screenshot({ path: 'docs/results.png', fullPage: true, clip });
 
-  await page.setViewportSize({ width: 512, height: 512 });
-  await page.setContent(`<body style="margin: 0">${/<svg.*<\/svg>/.exec(await (await server.fetch('/')).text())[0]}`);
-  await page.screenshot({ path: '.actor/logo.png', omitBackground: true });
+  const logo = await page.locator('.masthead svg').evaluate((svg) => svg.outerHTML);
+  const { page: blank } = await openPage(browser, { viewport: { width: 512, height: 512 } });
+  await blank.setContent(`<body style="margin: 0">${logo}`);
+  await blank.screenshot({ path: '.actor/logo.png', omitBackground: true });
 
   const [{ text }] = (await server.client.readResource({ uri: 'ui://leadline/results' })).contents;
   console.log(`The widget is ${Buffer.byteLength(text)} bytes, and ${gzipSync(text).length} with gzip.`);
 } finally {
-  await Promise.all([browser.close(), site.close(), server.close()]);
+  await Promise.all([browser.close(), overture.close(), dns.close(), server.close()]);
 }

@@ -1,4 +1,5 @@
-import { place, range } from '../leads/world.js';
+import { DEFAULT_SETTINGS } from '../fake-apify/account.js';
+import { place, range, startWorld } from '../leads/world.js';
 
 const FIRST = 'Alder Bluebonnet Cedar Driftwood Elm Foxglove Granite Hilltop Juniper Lakeside Mesa Northgate'.split(
   ' ',
@@ -21,5 +22,13 @@ export const practices = (count: number, fieldsOf = (_index: number) => ({})) =>
       ...fieldsOf(index),
     }),
   );
+
+/** A world in which Apify's bills and counts come as late as they really do. */
+export async function startLaggingWorld(options?: Parameters<typeof startWorld>[0]) {
+  const world = await startWorld(options);
+  const { settleMs, countLagMs } = DEFAULT_SETTINGS;
+  Object.assign(world.apify.settings, { settleMs, countLagMs });
+  return world;
+}
 
 export const HOSTILE = '<img src=x onerror=alert(1)></script><script>alert(2)</script>"\'&amp;';

@@ -1,15 +1,25 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { place, startWorld } from '../leads/world.js';
-import { column, faultsOf, launchChromium, linksOf, NARROW, openPage, photograph, press, seen } from './chromium.js';
+import { place, range } from '../leads/world.js';
+import {
+  column,
+  faultsOf,
+  launchChromium,
+  linksOf,
+  NARROW,
+  openPage,
+  PATIENTLY,
+  photograph,
+  press,
+  seen,
+} from './chromium.js';
 import { openHost, serveHost } from './host.js';
-import { HOSTILE, practiceName, practices } from './samples.js';
+import { HOSTILE, practiceName, practices, startLaggingWorld } from './samples.js';
 
 const CHAT = { width: 860, height: 300 };
-const PATIENTLY = { timeout: 30_000 };
 
 let world, site, browser, page, problems, chat;
 beforeAll(async () => {
-  [world, site, browser] = await Promise.all([startWorld(), serveHost(), launchChromium()]);
+  [world, site, browser] = await Promise.all([startLaggingWorld(), serveHost(), launchChromium()]);
   ({ page, problems } = await openPage(browser, { viewport: CHAT }));
   chat = await openHost(page, site.url, `${world.server.url}/mcp?replyKb=4`);
 });
@@ -35,8 +45,8 @@ describe('a finished job', () => {
 
   it('charts the funnel, the ratings of every row and the cost', async () => {
     const [funnel, ratings, cost] = await widget.locator('figure').allTextContents();
-    expect(funnel).toBe('FunnelFound305Kept300With website1With email1Left out: 5 found twice');
-    expect(ratings).toBe('Ratings<3253+253.5+254+754.5+150');
+    expect(funnel).toBe('BusinessesFound305Kept300With website1With email1Left out: 5 found twice');
+    expect(ratings).toBe('Ratings of all rows<3253+253.5+254+754.5+150');
     expect(cost).toMatch(/^Cost\$1\.22.*of the day's \$500\.00 used$/);
     expect(await widget.locator('h2').textContent()).toBe('300 leads');
   });
@@ -77,15 +87,14 @@ describe('a finished job', () => {
   });
 
   it('sorts and searches all the rows, and downloads what it shows', async () => {
-    await widget.getByRole('button', { name: 'Reviews' }).press('Enter');
-    await names(widget).toContain(practiceName(299));
-    await widget.getByRole('searchbox').fill('smiles CEDAR');
-    const matches = [242, 182, 122, 62, 2].map(practiceName);
-    await names(widget).toEqual(matches);
-
+    await widget.getByRole('button', { name: 'Rating' }).press('Enter');
+    await names(widget).toContain(practiceName(7));
     await widget.getByLabel('File format').selectOption('json');
+    await widget.getByRole('searchbox').fill('smiles CEDAR');
     await press(widget, 'Download');
-    await seen(widget, 'A file of 5 rows is ready');
+    await seen(widget, 'A file of 5 rows is ready. Anyone who has the link can read it');
+    const matches = [2, 62, 122, 182, 242].map(practiceName);
+    await names(widget).toEqual(matches);
     await photograph(page, 'widget-download');
     const file = await (await fetch((await chat.opened()).at(-1))).json();
     expect(file.map(({ name }) => name)).toEqual(matches);
@@ -103,8 +112,23 @@ describe('a finished job', () => {
     await widget.getByRole('searchbox').fill('smiles');
     await seen(widget, '1–5 of 5');
     await photograph(page, 'widget-filtered');
-    await press(widget, 'Remove the filter rating<3');
+    await press(widget, 'Remove the filter Rating is less than 3');
+    await seen(widget, '60 matching leads');
+    await widget.getByRole('searchbox').fill('');
+    await seen(widget, /^300 leads$/);
+    await widget.getByRole('searchbox').fill('smiles');
     await seen(widget, '1–10 of 60');
+  });
+
+  it('downloads the rows on show when a search has failed', async () => {
+    await page.route('**/mcp?*', (route) => route.abort(), { times: 1 });
+    await widget.getByRole('searchbox').fill('cedar');
+    await seen(widget, 'The rows could not be read.');
+    await press(widget, 'Download');
+    await seen(widget, 'A file of 60 rows is ready');
+    await widget.getByRole('searchbox').fill('smiles');
+    await widget.locator('.notice.bad').waitFor({ state: 'detached' });
+    expect(problems.splice(0)).toEqual([expect.stringContaining('ERR_FAILED')]);
   });
 
   it('says when rows cannot be read, and tries again', async () => {
@@ -116,54 +140,22 @@ describe('a finished job', () => {
     expect(problems.splice(0)).toEqual([expect.stringContaining('ERR_FAILED')]);
   });
 
+  it("sets a lead's status in the project, and shows it on the job's rows too", async () => {
+    widget = await chat.show('list_leads', { project: 'austin' });
+    await widget.getByLabel(`Status of ${practiceName(1)}`, { exact: true }).selectOption('contacted');
+    const contacted = () => world.server.call('list_leads', { project: 'austin', where: ['status=contacted'] });
+    await expect.poll(async () => (await contacted()).items, PATIENTLY).toMatchObject([{ name: practiceName(1) }]);
+    const [{ jobId }] = (await world.server.call('list_jobs', { project: 'austin' })).items;
+    widget = await chat.show('get_results', { jobId });
+    expect(await widget.getByLabel(`Status of ${practiceName(1)}`, { exact: true }).inputValue()).toBe('contacted');
+  });
+
   it('folds away a later page that the model reads', async () => {
     widget = await chat.show('list_leads', { project: 'austin', offset: 20, limit: 5 });
     await seen(widget, 'Read 5 more rows.');
     await press(widget, 'Show the table');
     await names(widget).toContain(practiceName(0));
   });
-});
-
-describe('a running job', () => {
-  it('shows progress before the call has answered, and cancels', async () => {
-    const widget = await search(
-      { hold: true, rowsWhileHeld: 3, items: practices(20) },
-      { targetLeads: 10 },
-      'google_maps_leads',
-    );
-    await seen(widget, 'Leads so far: 3');
-    expect(await widget.locator('.progress .bar span').getAttribute('style')).toBe('--share: 30%;');
-    expect(await faultsOf(widget, 'widget-running')).toEqual([]);
-    await press(widget, 'Cancel job');
-    await seen(widget, '3 leads');
-    expect(await widget.locator('.title .badge').textContent()).toBe('Cancelled');
-    expect(world.apify.runs.at(-1).status).toBe('ABORTED');
-    await photograph(page, 'widget-cancelled');
-  });
-
-  it('is followed to its end after the call has answered "running"', async () => {
-    world.apify.nextRun({ hold: true, items: practices(4) });
-    const { client } = await world.server.connect({ query: { wait: 0 } });
-    const call = { name: 'google_maps_search', arguments: { searchQueries: ['vets'] } };
-    const runs = world.apify.runs.length;
-    const { content } = await client.callTool(call);
-    const widget = await chat.show(call.name, call.arguments, { content });
-    await widget.getByRole('button', { name: 'Cancel job' }).waitFor();
-    (await world.apify.waitForRun(runs)).release();
-    await seen(widget, '4 leads');
-  });
-});
-
-it.each([
-  ['empty', { items: [] }, {}, 'Nothing found', /No results for/],
-  ['partial', { items: practices(3), status: 'TIMED-OUT' }, {}, '3 leads', /rows are missing/],
-  ['failed', { items: [], status: 'FAILED', statusMessage: 'Blocked' }, {}, 'That did not work', /Blocked/],
-  ['estimate', undefined, { dryRun: true }, 'Nothing spent yet', /\$0\.\d+/],
-])('explains a job that is %s', async (state, script, args, heading, explanation) => {
-  const widget = await search(script, args);
-  await seen(widget, heading);
-  expect(await widget.locator('.content').textContent()).toMatch(explanation);
-  expect(await faultsOf(widget, `widget-${state}`)).toEqual([]);
 });
 
 it('shows scraped text as text, and links to nothing but the web, mail and phones', async () => {
@@ -188,14 +180,23 @@ it('shows scraped text as text, and links to nothing but the web, mail and phone
   expect(await faultsOf(widget, 'widget-hostile')).toEqual([]);
 });
 
-it('fits long addresses into a chat of middling width', async () => {
+it('fits long addresses and headers into a window of middling width, and sorts by any column', async () => {
   const site = 'a-rather-long-name-for-a-dental-practice.example';
-  const text = `Company,Email,Phone,Website,Rating,Reviews\nAlder,reception.desk@${site},+15122000001,${site}/austin,4.5,1200`;
+  const header = 'How large, roughly, is the budget that this practice has set aside for marketing next year?';
+  const text = `Company,Email,Phone,Website,Rating,Reviews,"${header}"\nAlder,reception.desk@${site},+15122000001,${site}/austin,4.5,12,b\nBirch,,,,4,1200,a`;
   await world.server.call('import_leads', { project: 'Long', text });
-  await page.setViewportSize({ ...CHAT, width: 670 });
+  await page.setViewportSize({ ...CHAT, width: 720 });
   const widget = await chat.show('list_leads', { project: 'Long' });
   await widget.locator('thead').waitFor();
   expect(await faultsOf(widget, 'widget-middling')).toEqual([]);
+  for (const [label, order] of [
+    ['Reviews ↓', ['Birch', 'Alder']],
+    [`${header} ↓`, ['Alder', 'Birch']],
+    [`${header} ↑`, ['Birch', 'Alder']],
+  ]) {
+    await widget.getByLabel('Sort by').selectOption({ label });
+    await names(widget).toEqual(order);
+  }
   await page.setViewportSize(CHAT);
 });
 
@@ -223,7 +224,7 @@ it.each([
   ['amazon_search', { searchQueries: ['kettle'] }, 'Product Price Rating Reviews Seller'],
   ['reddit_scrape', { subreddits: ['example'] }, 'Post Text Score Comments Date'],
   ['youtube_channel', { channelUrls: ['@example'] }, 'Video Views Likes Comments Date'],
-  ['tiktok_profile', { profileUrls: ['@example'] }, 'Video Views Likes Shares Date'],
+  ['tiktok_profile', { profileUrls: ['@example'] }, 'Video Views Likes Comments Date Shares'],
   ['indeed_jobs', { searchQueries: ['nurse'] }, 'Job Location Salary Job type Date'],
   ['google_search', { searchQueries: ['crm'] }, 'Result Description Position Query'],
   ['linkedin_company', { companies: ['https://www.linkedin.com/company/example'] }, 'Name Website Employees Followers'],
@@ -236,4 +237,90 @@ it.each([
   await widget.locator('table, .notice.bad').waitFor();
   await photograph(page, `kind-${tool}`);
   expect((await widget.locator('th button, .notice.bad').allTextContents()).join(' ')).toBe(headers);
+});
+
+describe('values', () => {
+  const cells = async (widget, field) => {
+    await widget.locator('table').waitFor();
+    return column(widget, field);
+  };
+
+  it("of an Actor's own rows are shown as they are, under their own columns", async () => {
+    const items = [
+      { handle: 'ana', website: 'https://ana.example/', rate: 0.00001234, zip: 78701, closed: false, rating: 9.5 },
+      { handle: 'bo', website: 'https://bo.example/', rate: 2, zip: 2138, closed: true, rating: 6, stats: { fans: 3 } },
+    ];
+    world.apify.addActor({ id: 'acme/profiles', items });
+    const widget = await chat.show('run_actor', { actor: 'acme/profiles' });
+    const shown = await Promise.all(
+      ['handle', 'rate', 'zip', 'closed', 'rating', 'stats'].map((field) => cells(widget, field)),
+    );
+    expect(shown).toEqual([
+      ['ana', 'bo'],
+      ['0.00001234', '2'],
+      ['78701', '2138'],
+      ['No', 'Yes'],
+      ['9.5', '6'],
+      ['Fans: 3'],
+    ]);
+    expect(await widget.locator('h2').textContent()).toBe('2 rows');
+    expect(await widget.locator('.upright, td .badge').count()).toBe(0);
+    await photograph(page, 'kind-run_actor');
+  });
+
+  it("keep eBay's currency, and a review's title", async () => {
+    world.apify.nextRun({
+      items: [{ title: 'Kettle', price: 12.5, priceString: 'EUR 12,50', url: 'https://shop.example/1' }],
+    });
+    expect(await cells(await chat.show('ebay_search', { searchQueries: ['kettle'] }), 'price')).toEqual(['EUR 12,50']);
+    world.apify.nextRun({ items: ([review]) => [{ ...review, title: 'Never again', text: '' }] });
+    expect(await cells(await chat.show('trustpilot_reviews', { companyUrls: ['shop.example'] }), 'title')).toEqual([
+      'Never again',
+    ]);
+  });
+
+  it('count comments apart from posts, beyond the first page too', async () => {
+    const item = (dataType, index) => ({
+      dataType,
+      id: `t_${index}`,
+      communityName: 'r/vets',
+      body: 'Words '.repeat(40),
+      ...(dataType === 'post' && { title: 'Hello' }),
+    });
+    world.apify.nextRun({ items: range(0, 60).map((index) => item(index % 20 ? 'comment' : 'post', index)) });
+    const widget = await chat.show('reddit_scrape', { subreddits: ['vets'], includeComments: true });
+    await seen(widget, '3 posts, 57 comments');
+    expect((await cells(widget, 'title')).slice(0, 2)).toEqual(['Hello', 'Comment']);
+  });
+
+  it('show Markdown as words, and a page that was not read with its reason, uncounted', async () => {
+    const site = await world.serve({
+      '/': `<title>Plans</title><div>${PRICING}</div>`,
+      '/about':
+        '<title>Us</title><h1>About</h1><p>We are <b>bold</b>, <i>quick</i> and <a href="/x">near</a>: 2*3 or a_b.</p><ul><li>One</li></ul>',
+    });
+    let widget = await chat.show('web_page_markdown', { urls: [`${site.url}/about`, `${site.url}/gone`] });
+    await seen(widget, '1 passage, 1 page not read');
+    expect((await cells(widget, 'markdown')).join().replace(/\s+/g, ' ')).toBe(
+      'About We are bold, quick and near: 2*3 or a_b. • One',
+    );
+    widget = await chat.show('saas_pricing', {
+      urls: [site.url, `${site.url}/gone`, `${site.url}/lost`],
+      engine: 'builtin',
+    });
+    await seen(widget, '3 plans, 2 pages not read');
+    expect(await widget.locator('td .problem').allTextContents()).toEqual(
+      Array(2).fill(expect.stringContaining('404')),
+    );
+    await photograph(page, 'kind-unread');
+  });
+});
+
+it('downloads the rows that an enrichment shows, and not the whole project', async () => {
+  const { url } = await world.siteWith('desk@oak.example');
+  await world.server.call('import_leads', { project: 'Oaks', text: `Company,Website\nOak,${url}\nPine,` });
+  const widget = await chat.show('enrich_leads', { project: 'Oaks' });
+  await names(widget).toEqual(['Oak']);
+  await press(widget, 'Download');
+  await seen(widget, 'A file of 1 row is ready');
 });

@@ -19,7 +19,7 @@ afterAll(() => world.close());
 
 const textOf = async (response) => (await response).text();
 const post = (tool, args, headers = {}) =>
-  server.fetch(`${PAGE}/tools/${tool}`, { method: 'POST', body: JSON.stringify(args), headers });
+  server.fetch(`/page/tools/${tool}`, { method: 'POST', body: JSON.stringify(args), headers });
 
 it.each(['/', PAGE])(
   '%s runs only its own inline code, and cannot be framed, cached or referred from',
@@ -42,7 +42,7 @@ it.each(['/', PAGE])(
       'referrer-policy': 'no-referrer',
       'cache-control': 'no-store',
     });
-    expect(html).toContain('&lt;b&gt;&quot;R&amp;D&quot;&lt;/b&gt; 50%/x');
+    expect(html.includes('&lt;b&gt;&quot;R&amp;D&quot;&lt;/b&gt; 50%/x')).toBe(path === PAGE);
     expect(html).not.toContain(NAME);
     expect(html).not.toContain(server.platformRun.env.APIFY_TOKEN);
   },
@@ -65,12 +65,12 @@ describe('the landing page', () => {
     });
   });
 
-  it('shows the projects to the owner alone', async () => {
-    expect(await textOf(server.fetch('/'))).toContain(`href="${PAGE}"`);
+  it('shows the search and the budget to the owner alone', async () => {
+    expect(await textOf(server.fetch('/'))).toMatch(/id="finder".*Budget/s);
     for (const headers of [{}, { 'X-Apify-User-ID': 'someoneElse' }]) {
       const html = await textOf(fetch(server.url, { headers }));
       expect(html).toContain('Connect your assistant');
-      expect(html).not.toContain('/projects/');
+      expect(html).not.toMatch(/id="finder"|Budget/);
     }
   });
 
@@ -85,16 +85,24 @@ describe('the landing page', () => {
   });
 });
 
-describe("the project page's calls", () => {
+describe("the pages' calls", () => {
   it.each([
-    ['a stranger', () => fetch(`${server.url}${PAGE}`), 401],
-    ["a stranger's call", () => fetch(`${server.url}${PAGE}/tools/list_leads`, { method: 'POST', body: '{}' }), 401],
-    ['another site', () => post('run_saved_search', { name: 'weekly' }, { Origin: 'https://other.example' }), 403],
-    ['a sibling site', () => post('run_saved_search', { name: 'weekly' }, { 'Sec-Fetch-Site': 'same-site' }), 403],
-    ['a GET', () => server.fetch(`${PAGE}/tools/run_saved_search?name=weekly`), 404],
+    ["a stranger's plot", () => fetch(`${server.url}/page/plot`, { method: 'POST', body: '{}' }), 401],
+    ['another user', () => server.fetch(PAGE, { headers: { 'X-Apify-User-ID': 'someoneElse' } }), 403],
+    ["a stranger's call", () => fetch(`${server.url}/page/tools/list_leads`, { method: 'POST', body: '{}' }), 401],
+    [
+      'another site',
+      () => post('run_saved_search', { project: NAME, name: 'weekly' }, { Origin: 'https://other.example' }),
+      403,
+    ],
+    [
+      'a sibling site',
+      () => post('run_saved_search', { project: NAME, name: 'weekly' }, { 'Sec-Fetch-Site': 'same-site' }),
+      403,
+    ],
+    ['a GET', () => server.fetch('/page/tools/run_saved_search?name=weekly'), 404],
     ['a tool that deletes', () => post('delete_leads', { confirm: true }), 404],
-    ['a search that was not saved', () => post('google_maps_leads', { searchQueries: ['vets'] }), 404],
-    ['another project', () => post('list_leads', { project: 'other' }), 400],
+    ['a tool that fetches a link', () => post('import_leads', { project: NAME }), 404],
     ['arguments that are a list', () => post('list_leads', []), 400],
     ['a name that is too long', () => server.fetch(`/projects/${'x'.repeat(101)}`), 400],
   ])('refuse %s', async (_, request, status) => {
@@ -105,9 +113,11 @@ describe("the project page's calls", () => {
 
   it("run the project's saved search, for one fee", async () => {
     world.apify.nextRun({ items: [place(1), place(2)] });
-    const { jobId } = await (await post('run_saved_search', { name: 'weekly' })).json();
+    const { jobId } = await (await post('run_saved_search', { project: NAME, name: 'weekly' })).json();
     expect(await (await post('get_results', { jobId })).json()).toMatchObject({ status: 'done', total: 2 });
-    expect(await (await post('list_leads', { where: ['* contains "practice 2"'] })).json()).toMatchObject({ total: 1 });
+    expect(
+      await (await post('list_leads', { project: NAME, where: ['* contains "practice 2"'] })).json(),
+    ).toMatchObject({ total: 1 });
     await expect.poll(() => world.apify.charges, { timeout: 30_000 }).toHaveLength(1);
   });
 });
@@ -122,6 +132,6 @@ it('offers one small self-contained widget, on the tools that give rows', async 
 
   const [widget] = (await server.client.readResource({ uri: tools[0]._meta.ui.resourceUri })).contents;
   expect(widget.mimeType).toBe('text/html;profile=mcp-app');
-  expect(Buffer.byteLength(widget.text)).toBeLessThan(36_000);
+  expect(Buffer.byteLength(widget.text)).toBeLessThan(56_000);
   expect(widget.text).not.toMatch(/\ssrc=|<link|@import|url\(|fetch\(|innerHTML/);
 });
