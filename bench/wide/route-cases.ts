@@ -69,8 +69,9 @@ export const ROUTE_CASES: Case[] = [
     }),
   ),
   route("POST the project page's list_leads, sorted", LEADS, async (world, size) => {
-    const path = `/projects/${await world.project(size)}/tools/list_leads`;
-    return async (way) => expectAtLeast(size, await countRows((offset) => post(way, path, { sort: 'name', offset })));
+    const query = { project: await world.project(size), sort: 'name' };
+    return async (way) =>
+      expectAtLeast(size, await countRows((offset) => post(way, '/page/tools/list_leads', { ...query, offset })));
   }),
   route('POST agent', [4, 'messages'], async (world, size) => {
     const path = `${PROJECTS}/${await world.project(LEADS[0])}/agent`;

@@ -6,8 +6,6 @@ import { FieldScan } from './field-scan.js';
 import { ANY_FIELD, fieldsIn, knownFields, type RowShape, type Scalar } from './fields.js';
 import { RowOrder } from './order.js';
 
-export { compileFilter, type RowFilter, type SortKey } from './old-filter.js';
-
 export const filterArguments = {
   where: z
     .array(z.string().max(500))
