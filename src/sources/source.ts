@@ -29,19 +29,15 @@ export interface SourceRemarks {
  */
 export type Supply = (intake: Intake) => Promise<void>;
 
+/** Its answers may differ between replays, so a decision to start a run belongs in a step. */
 export interface Intake {
   add(businesses: Business[]): void;
-  /**
-   * For a supply that can pause. Waits until the pipeline needs more than it was given (true), or has ended (false).
-   * It may differ between replays, so ask inside a step before starting a run.
-   */
+  /** For a free supply. Waits until the pipeline needs more than it was given (true), or has ended (false). */
   wantsMore(): Promise<boolean>;
-  /** For a run that cannot pause: whether to stop it now. Ask about once a second. It may differ between replays. */
+  /** For a paid run, which cannot pause: whether to stop it now. Ask about once a second. */
   hasEnough(): boolean;
-  /** Waits until all that was added has been examined, or the whole target is in hand, and gives this supply's leads. */
+  /** Between paid runs. Waits until all that was added has been examined, or the target is met, and counts its leads. */
   settled(): Promise<number>;
-  /** The leads that this supply should still give, as far as is known now. Infinity without a target. */
-  leadsWanted(): number;
 }
 
 /** What came of a source's businesses. */

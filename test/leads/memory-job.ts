@@ -14,7 +14,10 @@ export function jobOn(steps: Map<string, unknown>, id: string, dawdle = async ()
     report() {},
     step,
     async makeRows(key, compute) {
-      const { rows, summary } = await step(key, compute);
+      const { rows, summary } = await step(key, async () => {
+        const made = await compute();
+        return { ...made, rows: [...made.rows] };
+      });
       return { parts: [rows], summary };
     },
     readRows: async (parts) => structuredClone(parts.flat()),

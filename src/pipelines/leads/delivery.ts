@@ -1,5 +1,5 @@
 import { type ErrorInfo, LeadlineError } from '../../base/errors.js';
-import type { Funnel } from '../../base/reply.js';
+import type { Funnel, Row } from '../../base/reply.js';
 import type { JobContext, RowPart } from '../../jobs/kind.js';
 import { type Business, dayOf, leadRow, type NewLead } from '../../leads/lead.js';
 import type { PipelineServices } from '../services.js';
@@ -48,11 +48,16 @@ export async function deliver(
     if (unread) notes.push(`Leads whose site had not been read when the job was cancelled: ${unread}.`);
     if (added) notes.push(`Leads added to the project "${project}": ${leads.length}.`);
     return {
-      rows: stored.flatMap((lead) => (lead ? [leadRow(lead)] : [])),
+      rows: rowsOf(stored),
       summary: { funnel, notes, failure, delivered: leads.length, overtaken },
     };
   });
   return { parts, ...summary };
+}
+
+/** One at a time, so that a large job's rows are never all in memory beside its leads. */
+function* rowsOf(leads: (NewLead | undefined)[]): Generator<Row> {
+  for (const lead of leads) if (lead) yield leadRow(lead);
 }
 
 async function addNew(

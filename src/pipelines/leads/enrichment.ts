@@ -120,7 +120,8 @@ async function readSites(
   for (const batch of batches) {
     for (const [{ index }, [row]] of await rowsByItem(job, batch)) {
       const lead = leads[index];
-      if (lead && row) readings.set(lead.id, { website: lead.website, contacts: row.contacts as SiteContacts });
+      if (lead && row?.contacts)
+        readings.set(lead.id, { website: lead.website, contacts: row.contacts as SiteContacts });
     }
   }
   const helpable = [...readings.values()].filter(({ contacts }) => contacts.fallbackCouldHelp);

@@ -1,4 +1,5 @@
 import type { JobContext } from '../../jobs/kind.js';
+import { isErased } from '../../jobs/row-parts.js';
 import type { Business } from '../../leads/lead.js';
 import type { Intake, Supply } from '../../sources/source.js';
 import { type Batch, type BatchReader, type ItemRows, OPEN_BATCHES, rowsByItem } from '../batches.js';
@@ -29,7 +30,10 @@ export interface FeedParts {
 }
 
 export async function candidatesOf(job: JobContext, batch: CandidateBatch): Promise<Candidate[]> {
-  return (await rowsByItem(job, batch)).map(([{ mark }, [business = {}]]) => ({ business, ruledOut: mark }));
+  return (await rowsByItem(job, batch)).map(([{ mark }, [business = {}]]) => ({
+    business,
+    ruledOut: isErased(business) ? 'suppressed' : mark,
+  }));
 }
 
 /**
@@ -85,12 +89,9 @@ export class Feed implements Intake, Standing {
   }
 
   async wantsMore(): Promise<boolean> {
-    const { isPaid } = this.parts;
-    const isUsedUp = (): boolean => this.frontier >= this.found && !(isPaid && this.hopefuls.pending);
-    await this.pauseUntil(
-      () => this.isOver || (this.isOverdue && this.handedOut >= this.found) || (isUsedUp() && this.leadsWanted() > 0),
-    );
-    return !this.isOver && !(isPaid && this.hasEnough());
+    const isUsedUp = (): boolean => (this.isOverdue ? this.handedOut : this.frontier) >= this.found;
+    await this.pauseUntil(() => this.isOver || (isUsedUp() && this.needsLeads));
+    return !this.isOver;
   }
 
   async settled(): Promise<number> {
@@ -103,16 +104,6 @@ export class Feed implements Intake, Standing {
   hasEnough(): boolean {
     this.polls++;
     return this.parts.satisfied.aborted || this.parts.target.hasEnough(this);
-  }
-
-  leadsWanted(): number {
-    const { isPaid, target } = this.parts;
-    const { pending, examined } = this.hopefuls;
-    // Waiting to see the slowest sites fail would add a whole round of reading, so free ones are counted as misses.
-    const misses =
-      target.dependsOnSites && !isPaid ? Math.min(target.share, SITES_AT_ONCE / target.locations.length) : 0;
-    const expected = this.leadCount + (Math.max(0, pending - misses) * (this.leadCount + 1)) / (examined + 1);
-    return Math.max(Number(this.isOverdue), Math.ceil(target.share - expected));
   }
 
   /** The batches in order, each once. */
@@ -152,7 +143,11 @@ export class Feed implements Intake, Standing {
   private get needsLeads(): boolean {
     const { isPaid, target, satisfied } = this.parts;
     if (isPaid) return !satisfied.aborted && this.leadCount + this.hopefuls.pending < target.leads;
-    return !this.isOver && this.leadsWanted() > 0;
+    const { pending, examined } = this.hopefuls;
+    // Waiting to see the slowest sites fail would add a whole round of reading, so they count as misses.
+    const misses = target.dependsOnSites ? Math.min(target.share, SITES_AT_ONCE / target.locations.length) : 0;
+    const expected = this.leadCount + (Math.max(0, pending - misses) * (this.leadCount + 1)) / (examined + 1);
+    return !this.isOver && (this.isOverdue || expected < target.share);
   }
 
   /** Nothing arrives meanwhile, so an open batch is closed with what it has. */

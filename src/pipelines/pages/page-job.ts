@@ -12,8 +12,7 @@ import { type FinishedRun, type JobContext, type JobResult, MAX_JOB_ROWS } from 
 import { type ItemRows, readInBatches, reviseBatches } from '../batches.js';
 import type { Engine } from '../sites/actor-run.js';
 import { browserPageOf, browserRun } from './browser-run.js';
-import { documentRows } from './document-rows.js';
-import { type Remark, remarkNotes } from './remarks.js';
+import { documentRows, type Remark, remarkNotes } from './page-rows.js';
 
 const PAGES_AT_ONCE = 32;
 /** A batch's rows stay in memory until it is stored, so even a few pages, which may each be huge, make many batches. */

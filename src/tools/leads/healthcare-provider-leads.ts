@@ -4,7 +4,7 @@ import { lookupRun } from '../../sources/npi/lookup-run.js';
 import { defineJobTool } from '../job-tool.js';
 import { atLeastOneOf, limit, phrase } from '../scrapers/kit/inputs.js';
 import { crawlArguments, leadFilters } from './lead-arguments.js';
-import { leadPlan, refillProject, requireRoom } from './lead-plan.js';
+import { leadPlan, requireRoom } from './lead-plan.js';
 
 export const healthcareProviderLeads = defineJobTool({
   name: 'healthcare_provider_leads',
@@ -40,7 +40,6 @@ export const healthcareProviderLeads = defineJobTool({
       'the registry has no emails, so onlyWithEmail needs enrichEmails',
     ),
   identity: requireRoom,
-  onReuse: refillProject,
   plan: (args, services) => ({
     runs: args.enrichEmails ? [{ ...lookupRun([], args.maxResults), optional: !args.onlyWithEmail }] : [],
     estimateNotes: args.enrichEmails ? ['Providers who share a practice are looked up once, which costs less.'] : [],
