@@ -1,15 +1,16 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { checkOpenData } from '../../src/sources/overture/live-check.js';
 import { startServer } from '../support/server.js';
+import { serveSite } from '../support/sites.js';
 import { madeUpPlaces, startFakeOverture, TOWNS } from './fake-overture/index.js';
 
 let overture;
 let server;
 beforeAll(async () => {
   overture = await startFakeOverture();
-  server = await startServer({ env: overture.env, query: { wait: 60 } });
+  server = await startServer({ env: { ...overture.env, LEADLINE_ALLOW_PRIVATE_HOSTS: 'true' }, query: { wait: 60 } });
 });
 beforeEach(() => Object.assign(overture, { fault: undefined, absoluteLinks: false, requests: [] }));
 afterAll(async () => {
@@ -90,6 +91,18 @@ describe('a search', () => {
       'Gone',
     ]);
     expect(await found({ onlyWithoutWebsite: true })).toEqual(['Next', 'Unscored']);
+  });
+
+  it('puts what the site says now before what the data holds', async () => {
+    const site = await serveSite({ '/': '<a href="mailto:now@smiles.example">Write to us</a>' });
+    overture.publish(madeUpPlaces(1, { websites: [site.url], emails: ['then@smiles.example'] }));
+    expect((await find()).items[0].emails).toEqual(['then@smiles.example']);
+    expect(site.requests).toEqual([]);
+    expect((await find({ readSites: undefined })).items[0].emails).toEqual([
+      'now@smiles.example',
+      'then@smiles.example',
+    ]);
+    await site.close();
   });
 
   describe('among several towns', () => {
@@ -214,6 +227,19 @@ describe('when the files cannot be had', () => {
     expect(reply).toMatchObject({ status: 'failed', error: { code, message: expect.stringContaining(cause) } });
     expect((await server.call('list_leads', { project: 'untouched' })).items ?? []).toEqual([]);
   });
+
+  it.each(['catalog.json', 'collection.json', '.parquet'])(
+    'can be cancelled while %s does not answer',
+    async (file) => {
+      overture.publish(places);
+      const held = new Promise((resolve) => onTestFinished(() => resolve(404)));
+      overture.fault = ({ path }) => (path.endsWith(file) ? held : undefined);
+      const impatient = await server.connect({ query: { wait: 0 } });
+      const { jobId } = await impatient.call('find_leads', { ...DENTISTS, fresh: true });
+      await vi.waitFor(() => expect(overture.requests.at(-1).path).toContain(file), 20_000);
+      expect((await server.call('cancel_job', { jobId })).status).toBe('cancelled');
+    },
+  );
 
   it('gives each lead once when another process finishes the job', async () => {
     const boulder = madeUpPlaces(12, {}, TOWNS.boulder);

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { withMemory } from '../../base/memory.js';
+import { within } from '../../base/waiting.js';
 import { type Box, distanceKm, overlaps } from '../../geography/geometry.js';
 import type { ReleaseCache } from './cache.js';
 import type { PlacesFile } from './catalogue.js';
@@ -89,12 +90,15 @@ async function fromEach<Item, Result>(
 ): Promise<Result[]> {
   if (!items.length) return [];
   const limit = pLimit(GROUPS_AT_ONCE);
-  const readAll = () =>
-    limit.map(items, (item) => {
-      cancelled.throwIfAborted();
-      return read(item);
-    });
+  const readAll = () => unlessCancelled(limit.map(items, read), cancelled);
   return (await withMemory(READING_MB, readAll, cancelled).finally(limit.clearQueue)).flat();
+}
+
+/** Another job may be waiting for the same download, so a cancelled one only stops waiting. */
+export async function unlessCancelled<T>(work: Promise<T>, cancelled: AbortSignal): Promise<T> {
+  const result = await within(work, Number.POSITIVE_INFINITY, cancelled);
+  cancelled.throwIfAborted();
+  return result as T;
 }
 
 async function listingsOf(matches: Match[], plan: ReadingPlan): Promise<Listing[]> {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../base/errors.js';
+import { within } from '../../base/waiting.js';
 import { bordersOf } from '../../geography/borders.js';
 import { OVERTURE_CREDIT } from '../../geography/credits.js';
 import type { Business } from '../../leads/lead.js';
@@ -9,7 +10,7 @@ import { ReleaseCache } from './cache.js';
 import { filesOf, latestRelease } from './catalogue.js';
 import { WithdrawnError } from './download.js';
 import { toBusiness } from './listings.js';
-import { type ReadingPlan, readListings } from './reader.js';
+import { type ReadingPlan, readListings, unlessCancelled } from './reader.js';
 import { type AreaSearch, type PlacesRequest, understand } from './request.js';
 
 export interface OpenDataSearch extends PlacesRequest {
@@ -49,12 +50,14 @@ export async function overtureSource(
 ): Promise<Source> {
   const { searches, notes } = understand(search);
   const cache = caches.memo(dataDir ?? '');
-  const firstRelease = await job.step('release', () => latestRelease(placesUrl));
+  const pinning = job.step('release', () => latestRelease(placesUrl));
+  const firstRelease = (await within(pinning, Number.POSITIVE_INFINITY, job.cancelled)) ?? 'unknown';
   const releasesRead = new Set<string>();
 
   async function* pagesOf(release: string, plan: ReadingPlan): AsyncGenerator<Business[]> {
     try {
-      for await (const listings of readListings(await filesOf(placesUrl, release, cache), cache, plan)) {
+      const files = await unlessCancelled(filesOf(placesUrl, release, cache), job.cancelled);
+      for await (const listings of readListings(files, cache, plan)) {
         releasesRead.add(release);
         while (listings.length) yield listings.splice(0, PAGE_SIZE).map(toBusiness);
       }
