@@ -27,6 +27,8 @@ export interface ApiRequest {
   timeoutMs?: number;
   /** For a request that must not be repeated. */
   once?: boolean;
+  /** A 404 gives undefined. */
+  mayBeMissing?: boolean;
   signal?: AbortSignal;
   onSize?(characters: number): void;
 }
@@ -84,13 +86,8 @@ export class ApifyApi {
   }
 
   /** As `send`, but undefined for a 404. */
-  async find<T>(path: string, request?: ApiRequest): Promise<T | undefined> {
-    try {
-      return await this.send<T>(path, request);
-    } catch (error) {
-      if (error instanceof ApifyError && error.status === 404) return undefined;
-      throw error;
-    }
+  find<T>(path: string, request?: ApiRequest): Promise<T | undefined> {
+    return this.send<T | undefined>(path, { ...request, mayBeMissing: true });
   }
 
   publicUrl(path: string): string {
@@ -106,6 +103,7 @@ export class ApifyApi {
 
   private async attempt<T>(path: string, request: ApiRequest): Promise<T> {
     const { status, text } = await this.exchange(path, request);
+    if (status === 404 && request.mayBeMissing) return undefined as T;
     request.onSize?.(text.length);
     let body: unknown;
     try {

@@ -59,12 +59,12 @@ describe('google_maps_leads', () => {
     expect(again).toMatchObject({ jobId: first.jobId, reused: true, total: 1 });
   });
 
-  it('fills a deleted project again from the reused job, without a second run', async () => {
+  it('fills a deleted project again from what was bought, without a second run', async () => {
     const search = { searchQueries: ['florists'], project: 'florists' };
     const first = await finding([place(1), place(2)], search);
     const runs = world.apify.runs.length;
     await call('delete_leads', { project: 'florists', confirm: true });
-    expect(await leads(search)).toMatchObject({ jobId: first.jobId, reused: true });
+    expect(await leads(search)).toMatchObject({ status: 'done', cost: { scraperUsd: 0 } });
     expect(names(await call('list_leads', { project: 'florists' }))).toEqual(names(first));
     expect(world.apify.runs).toHaveLength(runs);
 

@@ -5,7 +5,7 @@ import { defineJobTool } from '../job-tool.js';
 import { phrases } from '../scrapers/kit/inputs.js';
 import { mapsLanguage } from '../scrapers/kit/language.js';
 import { crawlArguments, FILTERS_AGREE, leadFilters } from './lead-arguments.js';
-import { leadPlan, refillProject, requireRoom } from './lead-plan.js';
+import { leadPlan, requireRoom } from './lead-plan.js';
 
 export const googleMapsLeads = defineJobTool({
   name: 'google_maps_leads',
@@ -33,7 +33,6 @@ export const googleMapsLeads = defineJobTool({
     .refine(...FILTERS_AGREE)
     .overwrite((args) => (args.targetLeads ? args : { ...args, maxResults: args.maxResults ?? USUAL_RESULTS })),
   identity: requireRoom,
-  onReuse: refillProject,
   plan(args, services) {
     const { runs, notes } = expectedScrape(args);
     return {
