@@ -62,6 +62,7 @@ export function addressReader(columns: FieldColumn[]): (row: RowCells) => Addres
     label: columns.find((column) => column.field === 'label' && column.group === group),
   }));
   return (row) => {
+    if (groups.length === 1) return readAddress(row, parts);
     const filled = groups.filter(({ members }) => members.some((column) => partOf(row, column)));
     const chosen = filled.find(({ label }) => !label || !/home|privat/i.test(row.text(label))) ?? filled[0];
     return chosen ? readAddress(row, chosen.members) : {};
@@ -77,13 +78,15 @@ function partOf(row: RowCells, column: FieldColumn): string {
 
 function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCountry?: string } {
   const texts: Partial<Record<ColumnField, string[]>> = {};
-  for (const column of columns) {
+  const cells = columns.map((column) => {
     const text = partOf(row, column);
-    if (text) texts[column.field] = [...(texts[column.field] ?? []), text];
-  }
-  const [[first = '', ...lines] = [], streets = []] = [texts.address, texts.street];
+    if (text) texts[column.field] = texts[column.field]?.concat(text) ?? [text];
+    return text;
+  });
+  const first = texts.address?.[0] ?? '';
+  const streets = texts.street ?? [];
   const inLine = first.includes(',') ? addressParts(first) : {};
-  const segments = first.split(/, */);
+  const segments = first ? first.split(/, */) : [];
   const city = texts.city?.[0] ?? inLine.city;
   const region = texts.region?.[0] ?? inLine.region;
   const namedCountry = texts.country?.map(countryCode).find(Boolean);
@@ -96,7 +99,7 @@ function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCo
     (segment, at) => at > 0 && [city, postalCode].some((place) => place && ` ${segment} `.includes(` ${place} `)),
   );
   const isWhole = placeAt > 0 || inLine.city !== undefined;
-  const ownLines = isWhole ? streets : distinct([first, ...lines, ...streets]);
+  const ownLines = isWhole ? streets : distinct(texts.address?.concat(streets) ?? streets);
   const hasPlace = city || postalCode || streets.length > 0;
   const street =
     numbered(ownLines, texts.houseNumber?.[0], columns) ||
@@ -104,23 +107,29 @@ function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCo
     segments.slice(0, Math.max(0, placeAt)).join(', ');
   const area = [region === city ? '' : region, postalCode].filter(Boolean).join(' ');
   const address = isWhole ? first : distinct([street, city, area, texts.country?.[0]]).join(', ');
-  for (const column of columns) if (address.includes(partOf(row, column)) && row.value(column)) row.show(column);
+  for (const [at, column] of columns.entries()) {
+    const cell = cells[at];
+    if (cell && address.includes(cell) && !row.text(column).includes(':::')) row.show(column);
+  }
   return { address, street: isWhole || hasPlace ? street : undefined, city, region, postalCode, country, namedCountry };
 }
 
 /** Leaves out a line that an earlier one holds as a part. */
 function distinct(lines: (string | undefined)[]): string[] {
   const kept: string[] = [];
-  for (const line of lines) if (line && !kept.some((other) => `, ${other},`.includes(`, ${line},`))) kept.push(line);
+  for (const line of lines) {
+    if (line && !kept.some((other) => other.includes(line) && `, ${other},`.includes(`, ${line},`))) kept.push(line);
+  }
   return kept;
 }
 
 /** A house number stands on the side of the street's name on which the file has its column. */
-function numbered([street = '', ...rest]: string[], number: string | undefined, columns: FieldColumn[]): string {
-  if (!number || !street || street.split(/[ ,]/).includes(number)) return [street, ...rest].join(', ');
+function numbered(lines: string[], number: string | undefined, columns: FieldColumn[]): string {
+  const street = lines[0];
+  if (!number || !street || street.split(/[ ,]/).includes(number)) return lines.join(', ');
   const positionOf = (field: ColumnField): number => columns.find((column) => column.field === field)?.position ?? 0;
   const line = positionOf('houseNumber') < positionOf('street') ? `${number} ${street}` : `${street} ${number}`;
-  return [line, ...rest].join(', ');
+  return lines.with(0, line).join(', ');
 }
 
 /** A spreadsheet drops them, and these countries' codes always have five digits. */

@@ -53,7 +53,9 @@ export function contactsReader(columns: FieldColumn[]): (row: RowCells, country:
         isWhole = found[0] === text ? !/[x#]/i.test(text) : holdsOnly(text, found);
       } else if (kind === 'emails') {
         addNew(contacts.emails, found);
-        isWhole = found.reduce((rest, email) => rest.replace(email, ''), text.toLowerCase()).search(/[^\s,;|:]/) < 0;
+        isWhole =
+          found[0] === text ||
+          found.reduce((rest, email) => rest.replace(email, ''), text.toLowerCase()).search(/[^\s,;|:]/) < 0;
       } else
         isWhole = found.map((link) => addLink(link, column)).every(Boolean) && found[0] === text.replace(LIST_MARK, '');
       if (isWhole) row.show(column);
@@ -84,7 +86,9 @@ export function diallingReader(
   const [callingCodes, areaCodes, personCountries] = ['callingCode', 'areaCode', 'personCountry'].map((name) =>
     columns.filter(({ field }) => field === name),
   );
+  const hasColumns = [callingCodes, areaCodes, personCountries].flat().length > 0;
   return (row, { position, group }, country) => {
+    if (!hasColumns) return { country };
     const nearest = (candidates: FieldColumn[] = []): string => {
       const column = candidates.findLast((each) => each.position < position) ?? candidates[0];
       return column ? row.value(column) : '';

@@ -32,14 +32,21 @@ export function cellsReader(sheet: Sheet): (cells: string[]) => ReadCells {
 
   return (cells) => {
     const row = new RowCells(cells);
-    const { namedCountry, ...address } = addressOf(row);
+    const { address, street, city, region, postalCode, country, namedCountry } = addressOf(row);
+    const { latitude, longitude } = coordinates(row, by);
     const { emails, phones, website, socials, hasUnreadable } = contactsOf(row, namedCountry);
     const contactName = personName(row, by);
     const fields: Business = compact({
       name: row.first(by.name, words) ?? contactName,
       category: row.first(by.category, words),
-      ...address,
-      ...(by.latitude && coordinates(row, by)),
+      address,
+      street,
+      city,
+      region,
+      postalCode,
+      country,
+      latitude,
+      longitude,
       phone: phones[0],
       otherPhones: phones.slice(1),
       website,
@@ -54,7 +61,7 @@ export function cellsReader(sheet: Sheet): (cells: string[]) => ReadCells {
       socials,
     });
     const unshown = row.unshown(mayBeUnshown);
-    return { imported: { sheet, cells, fields, ...(unshown.length > 0 && { unshown }) }, hasUnreadable };
+    return { imported: unshown.length ? { sheet, cells, fields, unshown } : { sheet, cells, fields }, hasUnreadable };
   };
 }
 
@@ -74,7 +81,8 @@ function personName(row: RowCells, by: ColumnsByField): string | undefined {
 
 /** Both or neither. One column may hold both, and 0, 0 is how exports spell "unknown". */
 function coordinates(row: RowCells, by: ColumnsByField): Pick<Business, 'latitude' | 'longitude'> {
-  const columns = [by.latitude?.[0], by.longitude?.[0]].flatMap((column) => column ?? []);
+  if (!by.latitude) return {};
+  const columns = [by.latitude[0], by.longitude?.[0]].flatMap((column) => column ?? []);
   const texts = columns.map((column) => row.text(column));
   const [north = '', east = ''] = texts.length === 1 ? (texts[0]?.split(/, *| +/) ?? []) : texts;
   const [latitude, longitude] = [readDegrees(north, 90), readDegrees(east, 180)];

@@ -11,7 +11,7 @@ import type { TextRow } from './tab.js';
 import { bare } from './values.js';
 import { countedRows } from './wording.js';
 
-const BATCH_ROWS = 500;
+const BATCH_ROWS = 200;
 
 /** Adds a file's rows to a project, and takes the changes in those that were exported from it: all, or none if it throws. */
 export async function importTable(projects: Projects, name: string, table: LeadTable): Promise<ImportReport> {
@@ -37,14 +37,13 @@ export async function importTable(projects: Projects, name: string, table: LeadT
   for (const id of missing) settle(id, { reason: 'its lead has been deleted' });
   for (const [id, reason] of refused) settle(id, { reason });
   const copies = copiesOfAdded(rows, outcomes);
-  for (const [index, row] of rows.entries()) {
-    const outcome = outcomes[index] ?? 'unchanged';
-    results.set(row, copies.get(row) ?? (outcome === 'corrected' ? 'updated' : outcome));
-  }
-  const { notes, ...counts } = report(
-    table,
-    table.rows.map((row) => results.get(row) ?? 'unchanged'),
-  );
+  let next = 0;
+  const resultOf = (row: TextRow): RowResult => {
+    if (exported.has(row)) return results.get(row) ?? 'unchanged';
+    const outcome = outcomes[next++] ?? 'unchanged';
+    return copies.get(row) ?? (outcome === 'corrected' ? 'updated' : outcome);
+  };
+  const { notes, ...counts } = report(table, table.rows.map(resultOf));
   return { ...counts, notes: [...notes, ...optOutNotes(table)] };
 }
 

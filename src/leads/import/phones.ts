@@ -4,12 +4,14 @@ const FEWEST_DIGITS = 7;
 const MOST_DIGITS = 15;
 const NUMBER = /\(?(?:\+ ?)?\(?\d[\d ()./\u2010-\u2015\u2212-]*\d(?:,? *(?:ext\.?|x|#) *\d{1,6}\b)?/gi;
 const EXTENSION = /,? *(?:ext\.?|x|#).*/i;
+const NORTH_AMERICAN = /^(?:\+?1[ .-]?)?\(?([2-9]\d\d)\)?[ .-]?(\d{3})[ .-]?(\d{4})$/;
 const DATE = /^\d{4}[-/.]\d\d?[-/.]\d\d?(?!\d)|^\d\d?[-/.]\d\d?[-/.]\d{4}(?!\d)/;
 /** What is left of a long number that a spreadsheet has rounded. */
 const SCIENTIFIC = /\d[.,]\d+e\+?\d+$/i;
 
 /** The phone numbers in a text, as typed. */
 export function phonesIn(text: string): string[] {
+  if (NORTH_AMERICAN.test(text)) return [text];
   if (SCIENTIFIC.test(text)) return [];
   const plain = text.includes('@') ? text.replace(/\S+@\S+/g, ';') : text.replace(/^(\d+)\.0$/, '$1');
   return (plain.match(NUMBER) ?? []).flatMap(splitRun).filter((phone) => isPlausible(phone) && !DATE.test(phone));
@@ -30,7 +32,11 @@ export interface Dialling {
 
 /** E.164 where the number or its row says which country it is in, and otherwise as typed. */
 export function dialled(typed: string, { country, callingCode, areaCode }: Dialling): string {
-  if (/^\+1\d{10}$/.test(typed)) return typed;
+  // Parsing costs more than all the rest of a row, so the commonest forms, which hold no surprise, go without.
+  if (/^\+(?:1|[1-9]{4})\d+$/.test(typed)) return typed;
+  const isNorthAmerican = typed.startsWith('+1') || (!callingCode && (country === 'US' || country === 'CA'));
+  const parts = isNorthAmerican && NORTH_AMERICAN.exec(typed);
+  if (parts) return `+1${parts[1]}${parts[2]}${parts[3]}`;
   if (/^\(?(?:\+|00[1-9])/.test(typed)) return toE164(typed.replace(/^(\(?)00/, '$1+')) ?? typed;
   const national = areaCode && digitsIn(typed) <= 9 && !typed.startsWith(areaCode) ? `${areaCode} ${typed}` : typed;
   if (!callingCode) return (country && toE164(national, country)) || national;

@@ -54,8 +54,10 @@ function checkEncoding(label: string): void {
 }
 
 function textTab(text: string): Tab {
-  const other = OTHER_FORMATS.find(([pattern]) => pattern.test(text))?.[1];
-  if (other) throw unreadable(`The file is ${other}. Leadline imports CSV, TSV and XLSX.`);
+  for (const [pattern, other] of OTHER_FORMATS) {
+    if (pattern.test(text)) throw unreadable(`The file is ${other}. Leadline imports CSV, TSV and XLSX.`);
+  }
+  // Read at once, so that nothing holds on to the text.
   const rows = readCsv(text);
   return { read: async () => rows };
 }

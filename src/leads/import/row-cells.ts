@@ -21,7 +21,8 @@ export class RowCells {
 
   /** What `read` makes of the first of these columns that it can read. */
   first<T>(columns: SheetColumn[] | undefined, read: (text: string) => T | undefined): T | undefined {
-    for (const column of columns ?? []) {
+    if (!columns) return undefined;
+    for (const column of columns) {
       const value = this.text(column) ? read(this.text(column)) : undefined;
       if (value === undefined) continue;
       this.show(column);

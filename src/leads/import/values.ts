@@ -1,5 +1,5 @@
 import { readAddress } from '../../crawler/address.js';
-import { domainOf, hostKindOf } from '../../crawler/site.js';
+import { domainOf, hasKnownSuffix, hostKindOf } from '../../crawler/site.js';
 import { holdsOnly, phonesIn } from './phones.js';
 
 export type ContactKind = 'emails' | 'website' | 'phone';
@@ -14,6 +14,8 @@ export const LIST_MARK = /^(?:[-*•]|\d{1,4}[.)])\s+/;
 const INVISIBLE = /(?![\u200c\u200d])\p{Cf}/gu;
 const PLACEHOLDER =
   /^[[(<]?(?:[-–—_?0.*/\s]*|#?n[/.]? ?[ad]\.?|k\. ?a\.?|none|null|nil|nan|undefined|unknown|empty|blank|tb[acd]|x+|#(?:ref!|value!|name\?|error!)|no (?:value|data|e-?mail|phone|website|site)|not (?:available|found|provided|listed|set))[\])>]?$/i;
+/** A link that needs none of the repairs that make `readAddress` slow. */
+const PLAIN_LINK = /^(?:https?:\/\/)?((?:[a-z\d-]+\.)+[a-z]+)(?:\/[\w/-]*)?$/;
 const NETWORK = /^(facebook|fb|instagram|linkedin|twitter|x|youtube|youtu|tiktok|pinterest|xing|threads)\./;
 const NETWORK_NAMES: Record<string, string> = { fb: 'facebook', x: 'twitter', youtu: 'youtube' };
 /** Hosts that serve businesses' pages, where the page is a map pin or an entry that others wrote. */
@@ -27,7 +29,7 @@ export function bare(cell: string | undefined): string {
 }
 
 export function isPlaceholder(text: string): boolean {
-  return text.length < 20 && PLACEHOLDER.test(text);
+  return text.length < 16 && PLACEHOLDER.test(text);
 }
 
 export function readFlag(text: string): boolean | undefined {
@@ -69,17 +71,14 @@ function withoutExtension(phone: string): string {
 export type LinkTarget = { kind: 'site' | 'listing'; domain: string } | { kind: 'profile'; network: string };
 
 export function targetOf(link: string): LinkTarget | undefined {
-  const url = URL.parse(/^https?:\/\/\S+$/i.test(link) && !link.includes('?') ? link : (plainUrl(link) ?? ''));
+  const host = PLAIN_LINK.exec(link)?.[1];
+  const url = URL.parse(host ? `https://${host}` : (readAddress(link)?.url ?? ''));
   if (!url) return undefined;
   const [domain, kind] = [domainOf(url), hostKindOf(url)];
   const name = kind === 'social' ? NETWORK.exec(domain)?.[1] : undefined;
   if (name) return { kind: 'profile', network: NETWORK_NAMES[name] ?? name };
   const isSite = kind === 'own' || (kind === 'shared' && !LISTING.test(domain));
   return { kind: isSite && url.hostname !== 'maps.apple.com' ? 'site' : 'listing', domain };
-}
-
-function plainUrl(link: string): string | undefined {
-  return /^[a-z\d.-]+$/.test(link) ? `https://${link}` : readAddress(link)?.url;
 }
 
 export function readRating(text: string): number | undefined {
@@ -100,6 +99,7 @@ export function readDegrees(text: string, most: number): number | undefined {
 }
 
 function emailsIn(text: string): string[] {
+  if (EMAIL.test(text)) return [text.toLowerCase()];
   const words = text
     .toLowerCase()
     .replaceAll('’', "'")
@@ -109,13 +109,13 @@ function emailsIn(text: string): string[] {
 }
 
 function isSite(word: string): boolean {
-  return (
-    /^(?:https?:\/\/)?(?:[a-z\d]+(?:-+[a-z\d]+)*\.)+(?:com|org|net)\/?$/.test(word) ||
-    (/[.:]/.test(word) && readAddress(word.replace(/^\*?[@.]/, '')) !== undefined)
-  );
+  const host = PLAIN_LINK.exec(word)?.[1];
+  if (host && hasKnownSuffix(host)) return true;
+  return /[.:]/.test(word) && readAddress(word.replace(/^\*?[@.]/, '')) !== undefined;
 }
 
 function sitesIn(text: string): string[] {
+  if (PLAIN_LINK.test(text)) return isSite(text) ? [text] : [];
   const words = text.split(/[,;|]?\s+|[,;|](?=https?:|[\w.-]+\.[a-z]{2,}(?:[,;|/]|$))/i);
   return words.filter(isSite).map((word) => word.replace(/^\*?[@.]/, ''));
 }
