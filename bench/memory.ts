@@ -26,8 +26,9 @@ const apify = await startFakeApify({ recordRequests: false });
 const overture = await startFakeOverture(madeUpPlaces(SEARCH_LEADS * 1.5));
 const files = projects.map((_, index) => largestFile(index));
 const server = await startServer({ apify, standby: true, env: overture.env, query: { wait: 30 } });
-// The limit counts all private memory that is writable, touched or not, so it is stricter than a container's.
-execFileSync('prlimit', [`--pid=${server.pid}`, `--data=${CAP_MB * 2 ** 20}`]);
+// The limit also counts what V8 has reserved for code and stacks and never touched, so that is added to it.
+const reservedMb = memoryMb(server.pid, 'VmData') - memoryMb(server.pid);
+execFileSync('prlimit', [`--pid=${server.pid}`, `--data=${Math.round((CAP_MB + reservedMb) * 2 ** 20)}`]);
 
 function expectCount(what: string, reply, count: number, expected: number): void {
   if (count !== expected) throw new Error(`${what}: ${JSON.stringify(reply).slice(0, 500)}`);

@@ -29,7 +29,8 @@ describe('the OpenAPI document', () => {
       '/api/v1/projects/{projectId}/agent': 'POST',
       '/api/v1/projects/{projectId}/leads': 'GET, POST, PATCH, DELETE',
       '/api/v1/projects/{projectId}/runs': 'POST',
-      '/api/v1/jobs/{jobId}': 'GET',
+      '/api/v1/jobs/{jobId}': 'GET, DELETE',
+      '/api/v1/erasures': 'POST',
       '/api/v1/jobs/{jobId}/export': 'GET',
     });
     const other = await server.fetch('/api/v1/projects');

@@ -162,6 +162,17 @@ describe('a list without a token', () => {
     ]);
   });
 
+  it('loses a job, and a person everywhere', async () => {
+    const { jobId, items } = (
+      await find({ tool: 'find_leads', arguments: { searchQueries: ['dentists in Austin, TX'], targetLeads: 1 } })
+    ).body;
+    const person = items[0].emails;
+    expect((await api(local, 'POST', '/erasures', { body: { person, confirm: true } })).body.status).toBe('done');
+    expect(JSON.stringify((await leads('GET')).body)).not.toContain(person[0]);
+    expect((await api(local, 'DELETE', `/jobs/${jobId}?confirm=true`)).body.status).toBe('done');
+    expect((await api(local, 'GET', `/jobs/${jobId}`)).status).toBe(404);
+  });
+
   it('is unchanged by what is refused', async () => {
     const before = (await leads('GET')).body;
     expect(refusalOf(await leads('PATCH', '', { ids: ['none'], set: { status: 'x' } }))).toEqual([404, 'NOT_FOUND']);

@@ -8,6 +8,10 @@ import { argumentsOf, projectParams, replyAnswer } from './schemas.js';
 const path = '/api/v1/projects/{projectId}/leads';
 
 const editRequest = argumentsOf(updateLeads, ['project']).meta({ id: 'EditRequest' });
+const confirming = { confirm: z.boolean().optional(), dryRun: z.boolean().optional() };
+const erasureRequest = z
+  .strictObject({ person: deleteLeads.input.shape.person.unwrap(), ...confirming })
+  .meta({ id: 'ErasureRequest' });
 /** The tool reads the rest, as leniently as it does over MCP. */
 const withoutProject = z.looseObject({ project: z.never('the address names the project').optional() });
 
@@ -44,4 +48,31 @@ export const deleteRoute: Route = {
   answer: replyAnswer('How many leads were deleted.'),
   errors: ['NOT_FOUND'],
   handle: (call) => answerWithTool('delete_leads', { ...queryArguments(call), project: projectOf(call) }, call),
+};
+
+export const deleteJobRoute: Route = {
+  method: 'delete',
+  path: '/api/v1/jobs/{jobId}',
+  operationId: 'deleteJob',
+  summary: 'Delete a job, with its purchases and exports',
+  description: 'As the delete_leads tool with jobId.',
+  acts: true,
+  params: z.object({ jobId: z.string() }),
+  query: z.object(confirming),
+  answer: replyAnswer('What was deleted.'),
+  errors: ['NOT_FOUND', 'EXPIRED'],
+  handle: (call) => answerWithTool('delete_leads', { ...queryArguments(call), ...call.req.params }, call),
+};
+
+export const erasureRoute: Route = {
+  method: 'post',
+  path: '/api/v1/erasures',
+  operationId: 'erasePerson',
+  summary: 'Erase one person everywhere',
+  description: 'As the delete_leads tool with person, who is named in the body so as to stay out of access logs.',
+  acts: true,
+  body: { description: 'The person.', maxBytes: MAX_JSON_BYTES, schemas: { 'application/json': erasureRequest } },
+  answer: replyAnswer('What was erased.'),
+  errors: [],
+  handle: async (call) => answerWithTool('delete_leads', await jsonBody(erasureRequest, call.req, call.res), call),
 };

@@ -5,7 +5,7 @@ import { callOptionsOf } from '../caller.js';
 import type { Deployment } from '../deployment.js';
 import { HttpError } from '../errors.js';
 import { agentRoute } from './agent-route.js';
-import { deleteRoute, editRoute } from './edit-routes.js';
+import { deleteJobRoute, deleteRoute, editRoute, erasureRoute } from './edit-routes.js';
 import { exportRoute, importRoute, jobExportRoute } from './file-routes.js';
 import { jobRoute, runRoute } from './job-routes.js';
 import type { Route } from './route.js';
@@ -20,6 +20,8 @@ const ROUTES: Route[] = [
   runRoute,
   jobRoute,
   jobExportRoute,
+  deleteJobRoute,
+  erasureRoute,
 ];
 
 const openApiText = once(async () => JSON.stringify((await import('./openapi.js')).openApiDocument(ROUTES)));

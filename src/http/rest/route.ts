@@ -24,7 +24,7 @@ export interface Route {
   description: string;
   /** False only for a route that changes and spends nothing, so that a link on another site may open it. */
   acts: boolean;
-  params: z.ZodObject;
+  params?: z.ZodObject;
   /** Any other query parameter, but for `token`, is refused. */
   query?: z.ZodObject;
   headers?: z.ZodObject;
