@@ -55,9 +55,11 @@ async function download(project: string): Promise<void> {
 }
 
 async function sort(project: string): Promise<void> {
-  const reply = await (
-    await server.fetch(`/projects/${project}/tools/list_leads`, { method: 'POST', body: '{"sort":"-name"}' })
-  ).json();
+  const reply = (
+    await server.client.callTool({ name: 'list_leads', arguments: { project, sort: '-name' } }, undefined, {
+      timeout: 300_000,
+    })
+  ).structuredContent;
   expectCount('Sort', reply, reply.total, IMPORT_ROWS);
 }
 

@@ -1,4 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 /** What a 512 MB run can spare beside the idle process, its caches and the calls that take no turn. */
 export const HEAVY_WORK_MB = 200;
@@ -48,6 +50,15 @@ export class Allowance {
   }
 }
 
+let collect: (() => void) | undefined;
+
+/** V8 does not know the run's limit, and would let the largest work start on top of what the last one left. */
+function collectGarbage(): void {
+  if (!collect) setFlagsFromString('--expose-gc');
+  collect ??= runInNewContext('gc') as () => void;
+  collect();
+}
+
 const heavyWork = new Allowance(HEAVY_WORK_MB);
 const turns = new AsyncLocalStorage<{ isOver: boolean }>();
 
@@ -60,6 +71,7 @@ export async function withMemory<T>(megabytes: number, work: () => Promise<T>, s
   const giveBack = await heavyWork.borrow(megabytes, signal);
   const turn = { isOver: false };
   try {
+    if (megabytes >= HEAVY_WORK_MB) collectGarbage();
     return await turns.run(turn, work);
   } finally {
     turn.isOver = true;

@@ -1,1 +1,0 @@
-export { answerError as answerRestError, HttpError as RestError } from '../errors.js';
