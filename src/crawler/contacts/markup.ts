@@ -11,7 +11,10 @@ const SLASH = '/'.charCodeAt(0);
 const NAME = /(?:[a-z][^\s/>]*)?/iy;
 const REST_OF_TAG = /[^>=]*(?:=\s*(?:"[^"]*"?|'[^']*'?|[^\s>]*)[^>=]*){0,256}>?/y;
 const COMMENT = /<!--(?:-?>|[\s\S]*?(?:--!?>|$))|<[!?/][^>]*>?|/y;
-const ATTRIBUTE = /([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"?|'([^']*)'?|([^\s>]*)))?/g;
+const BEFORE_KEY = /[\s/>=]*/y;
+const KEY = /[^\s/>=]*/y;
+const BEFORE_VALUE = /(?:\s*=\s*)?/y;
+const VALUE = /"[^"]*"?|'[^']*'?|[^\s>]*/y;
 const UNRENDERED_ENDS = new Map(
   ['script', 'style', 'textarea', 'iframe', 'noembed', 'noframes', 'title'].map((name) => [
     name,
@@ -92,14 +95,14 @@ function endOf(pattern: RegExp, text: string, start: number): number {
 
 function attributesOf(written: string): Attributes {
   const attributes = new Map<string, string>();
-  ATTRIBUTE.lastIndex = 0;
-  for (
-    let match = ATTRIBUTE.exec(written);
-    match && attributes.size < MAX_ATTRIBUTES;
-    match = ATTRIBUTE.exec(written)
-  ) {
-    const value = (match[2] ?? match[3] ?? match[4] ?? '').slice(0, MAX_VALUE_CHARS);
-    attributes.set((match[1] ?? '').toLowerCase(), value.includes('&') ? decodeHTMLAttribute(value) : value);
+  for (let at = endOf(BEFORE_KEY, written, 0), count = 0; at < written.length && count < MAX_ATTRIBUTES; count++) {
+    const keyEnd = endOf(KEY, written, at);
+    const start = endOf(BEFORE_VALUE, written, keyEnd);
+    const end = start > keyEnd ? endOf(VALUE, written, start) : start;
+    const quotes = Number(written[start] === '"' || written[start] === "'");
+    const value = written.slice(start + quotes, Math.min(end - quotes, start + MAX_VALUE_CHARS));
+    attributes.set(written.slice(at, keyEnd).toLowerCase(), value.includes('&') ? decodeHTMLAttribute(value) : value);
+    at = endOf(BEFORE_KEY, written, end);
   }
   return attributes;
 }

@@ -65,9 +65,10 @@ export interface PageLink {
 /** What a link leads to, going by its label and the end of its path. Undefined if that is not worth reading. */
 export function classifyLink(href: string, label: string): PageLink | undefined {
   if (href.startsWith('#') || href.length > 500) return undefined;
-  const path = href.replace(/^(?:https?:)?\/\/[^/]*|#.*/gi, '').replace(/(?:\/index\.\w+|\/)$/, '');
+  const path = pathOf(href);
+  const name = path.slice(path.lastIndexOf('/') + 1);
   const byLabel = kindIn(label);
-  const byPath = kindIn(path.slice(path.lastIndexOf('/') + 1).replace(/\.\w{3,4}$/, ''));
+  const byPath = kindIn(name.includes('.') ? name.replace(/\.\w{3,4}$/, '') : name);
   const best = byPath && (!byLabel || byPath.rank < byLabel.rank) ? byPath : byLabel;
   if ((!best && !isBiography(path, label)) || NOT_A_PAGE.test(href) || NOT_A_PAGE.test(label)) return undefined;
   if (!best) return { href, kind: 'team', fit: -10 };
@@ -75,13 +76,22 @@ export function classifyLink(href: string, label: string): PageLink | undefined 
   return { href, kind: KINDS[best.rank] ?? 'legal', fit: agreement - best.words - path.split('/').length / 10 };
 }
 
+/** Without its fragment, a closing slash or an index file. A page has hundreds of links, so this avoids patterns. */
+function pathOf(href: string): string {
+  const host = href.indexOf('//');
+  const start = host >= 0 && host <= 'https:'.length ? href.indexOf('/', host + 2) : 0;
+  const hash = href.indexOf('#');
+  const path = start < 0 ? '' : href.slice(start, hash < 0 ? undefined : hash);
+  if (path.endsWith('/')) return path.slice(0, -1);
+  return path.includes('/index.') ? path.replace(/\/index\.\w+$/, '') : path;
+}
+
 function isBiography(path: string, label: string): boolean {
-  const [, given, surname] = /^([A-Z][a-z]+) (?:[A-Z]\. )?([A-Z][a-z]+)(?:,|$)/.exec(label) ?? [];
+  const name = /^([A-Z][a-z]+) (?:[A-Z]\. )?([A-Z][a-z]+)(?:,|$)/.exec(label);
+  if (!name) return false;
+  const [, given = '', surname = ''] = name;
   return (
-    !!given &&
-    GIVEN_NAMES.has(given.toLowerCase()) &&
-    path.includes(`${surname}`.toLowerCase()) &&
-    !/author|tag|product/.test(path)
+    GIVEN_NAMES.has(given.toLowerCase()) && path.includes(surname.toLowerCase()) && !/author|tag|product/.test(path)
   );
 }
 

@@ -14,7 +14,8 @@ const FORM_FIELDS = new Set(['input', 'textarea', 'form', 'script']);
 
 /** A quick test that spares nearly every tag the closer look of `emailsInTag`. */
 export function mayHoldEmail(attributes: Attributes): boolean {
-  for (const [key, value] of attributes) if (TELLING_NAME.test(key) || TELLING_VALUE.test(value)) return true;
+  for (const key of attributes.keys())
+    if (TELLING_NAME.test(key) || TELLING_VALUE.test(attributes.get(key) ?? '')) return true;
   return false;
 }
 

@@ -16,7 +16,7 @@ const SIGNED_QUOTATION = /^["“„«].*["”“»] ?[-–—~]/;
 const LABEL = /:$|^(?:meet|about|a message|our|vertret|represent|verantwortl|inhaltlich)/i;
 const DEGREES = /^(?:[A-Z][a-z]?[A-Z.][A-Za-z.]{0,4}(?:[, ]+|$)){1,4}$|^(?:GDC|GMC|SRA)\b/;
 const END_OF_TITLE =
-  /^(?:[.)]?$| ?[,/|&+·•@(–—-]| (?:and|of|at|for|in|since|und|fur|seit|der|von|et|a|au|en|de|du|y|e|di|van|bij) | (?:medic|clinic|sanitari)[oa]\b)/;
+  /^(?:[.)]?$| ?[,/|&+·•@(–—-]| (?:and|of|at|for|in|since|und|fur|seit|der|von|et|a|au|en|de|du|y|e|di|van|bij) | (?:(?:medic|clinic|sanitari)[oa]|civile?)\b)/;
 const NOTICE_HEADING =
   /^(?:impressum|angaben gem|informationen? (?:gem|nach|laut)|anbieterkenn|offenlegung|medieninhaber)/;
 const STREET_AND_TOWN = /^[^\n]{3,40} \d{1,4} ?[a-z]?[\n,] ?(?:[a-z]{1,2}-)?\d{4,5} [a-z]/;

@@ -89,7 +89,8 @@ export function namesIn(line: string): NameSpan[] {
   return spans;
 }
 
-const isGiven = ({ word }: Token): boolean => GIVEN_NAMES.has(word.split('-', 1)[0] ?? '');
+const firstPartOf = ({ word }: Token): string => (word.includes('-') ? word.replace(/\.?-.*/, '') : word);
+const isGiven = (token: Token): boolean => GIVEN_NAMES.has(firstPartOf(token));
 const isInitial = ({ word }: Token): boolean => word.length === 1;
 const isCapital = ({ text }: Token): boolean => /^(?:d['’])?[A-ZÀ-ÖØ-ÞĆČŁŚŠŹŻŽ]/.test(text);
 const endsSentence = (token?: Token): boolean => !!token && token.text.endsWith('.') && !isInitial(token);
@@ -98,8 +99,7 @@ function isHonorific(token: Token | undefined, next: Token | undefined): boolean
   if (!token) return false;
   if (token.text === 'M.' || token.text === 'D.' || token.text === 'Me') return !!next && isGiven(next);
   return (
-    (/^[a-z]{4,}meister(?:in)?$/.test(token.word) && !!next && isGiven(next)) ||
-    HONORIFICS.has(token.word.split(/\.?-/, 1)[0] ?? '')
+    (/^[a-z]{4,}meister(?:in)?$/.test(token.word) && !!next && isGiven(next)) || HONORIFICS.has(firstPartOf(token))
   );
 }
 

@@ -30,7 +30,7 @@ const PRACTITIONER = anyOf(`
   osteopath[e]? physiotherapist architect[e]? accountant [a-z]{0,12}ae?rzt(?:in)? [a-z]{0,8}anwae?lt(?:in)? notar(?:in|io|ia)?
   kieferorthopae?d(?:e|in) steuerberater(?:in)? heilpraktiker(?:in)? architekt(?:in)? psychotherapeut(?:in)? avocate? notaire medecin
   psychologue kinesitherapeute expert_comptable abogad[oa] odontolog[oa] psicolog[oa] avvocat[oa] notaio commercialista odontoiatra
-  advogad[oa] tandarts advocaat notaris huisarts adwokat radca_prawny stomatolog lekarz`);
+  engenheir[oa] ingenier[oa] ingegnere arquitec?t[oa] architetto contadora? fisioterapeuta veterinari[oa] advogad[oa] tandarts advocaat notaris huisarts adwokat radca_prawny stomatolog lekarz`);
 const STAFF = anyOf(`
   manager(?:in)? director president partner officer assistant[e]? associate coordinator receptionist hygienist nurse [a-z]{0,10}therapist
   technician stylist barber coach trainer instructor teacher chef paralegal secretary administrator consultant specialist engineer
@@ -63,7 +63,7 @@ export const TITLE_CUE = new RegExp(
     gesch[aä]e?fts[fl] g[eé]r(?:ant|ée?s?_par|ente) dirig dire[ck]?t+(?:or|eur|rice)\\b founde[rd] founding gr[uü]e?nde[rt] fond(?:at|é) fund(?:ad|ó) opricht opgericht założ
     prezes zaakv (?:run|led|headed)_by (?:opened|established|started)_(?:by|in|the|his|her|[A-Z]) vertret(?:en_durch|ungsb) repr[eé]sent(?:ed_by|ée?_par|ante?_l)
     rappresentante verantwortlich responsable [eé]dit(?:eur|rice|é_par) betreiber anbieter:? herausgeber leitung vorsitzende gef[uü]hrt p\\.?_?iva impressum angaben_gem
-    \\b(?:dra?|dott|avv|dds|dmd|dvm|esq|cpa|m\\.?d|o\\.?d|d\\.c)\\b ma[iî]tre attorney lawyer solicitor law_(?:office|firm) anw[aä]lt a[dv]+o[ckg]at abogad advogad notai?r
+    \\b(?:dra?|dott|avv|dds|dmd|dvm|esq|cpa|m\\.?d|o\\.?d|d\\.c)\\b ma[iî]tre attorney lawyer solicitor law_(?:office|firm) anw[aä]lt a[dv]+o[ckg]at abogad advogad engenheir ingenier[oa] ingegnere arquite architetto contador fisioterapeuta notai?r
     dentist dontist [aä]rzt(?:in)?\\b praxis kanzlei steuerberat heilprakt tandarts psycholog chiropractor veterinarian ost[eé]opath optometrist
     (?:partner(?:in)?|manager|assistante?|[a-z]ist|[a-z]ian|coordinator|associée?|soci[oa]|architec?k?te?|accountant|surgeon|vorstand|gesellschafter(?:in)?|coach|plumber|teacher)$`)}`,
   'gim',
