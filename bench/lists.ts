@@ -68,11 +68,6 @@ async function coldCalls() {
       .filter(({ method }) => method !== 'DELETE')
       .map(({ path }) => sizes.get(path.split('/').at(-1))?.body.length ?? 0);
     const mb = moved.reduce((sum, bytes) => sum + bytes, 0) / 1e6;
-    if (process.env.VERBOSE)
-      console.log(
-        label,
-        requests.map(({ method, path }) => `${method} ${path.split('/').at(-1).slice(0, 30)}`),
-      );
     if (requests.length > TARGET.requests || mb > TARGET.mb) misses.push(label);
     rows.push([label, requests.length, mb.toFixed(2), cpu, Math.round(memoryMb(server.pid, 'VmHWM'))]);
   }
