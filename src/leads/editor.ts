@@ -3,9 +3,18 @@ import { isObject } from '../base/json.js';
 import type { Row } from '../base/reply.js';
 import { NETWORKS, OWN_PREFIX } from '../rows/fields.js';
 import { ADDRESS_PARTS, addressParts } from './address-parts.js';
-import { FIELD_VALUES, TEXT, WEB_ADDRESS } from './field-values.js';
+import { FIELD_VALUES, type FieldValue, TEXT, WEB_ADDRESS } from './field-values.js';
 import { readCells } from './import/reread.js';
-import { type Business, businessOf, columnNames, type Edits, type Lead, trackedAs, userCells } from './lead.js';
+import {
+  type Business,
+  businessOf,
+  columnNames,
+  type Edits,
+  type Lead,
+  type Sheet,
+  trackedAs,
+  userCells,
+} from './lead.js';
 import type { Draft } from './storage/draft.js';
 
 const MOST_OWN_COLUMNS = 200;
@@ -36,8 +45,9 @@ export class Editor {
     for (const [given, value] of pairsOf(values)) {
       const key = given.trim();
       const column = this.columnOf(key, lead, unheld);
-      if (!column) edit.setNamed(key, value);
-      else edit.setCell(column, value);
+      const field = column ? this.borrowedField(column, lead, value) : key;
+      if (field) edit.setNamed(field, value);
+      if (column) edit.setCell(column, value);
       if (column && !isBlank(value) && !this.findColumn(column, lead, unheld)) unheld.push(column);
     }
     this.addColumns(unheld);
@@ -57,6 +67,14 @@ export class Editor {
       );
     }
     return name;
+  }
+
+  /** An address typed under another file's "Work Email" is this lead's address all the same. */
+  private borrowedField(column: string, { imported, edits }: Lead, value: unknown): string | undefined {
+    if (imported && columnNames(imported.sheet).includes(column)) return undefined;
+    if (isBlank(value) && !edits?.cells?.[column]) return undefined;
+    const fields = this.draft.manifest.sheets.map((sheet) => fieldOfColumn(sheet, column));
+    return fields.find((field) => field && FIELD_VALUES.has(field));
   }
 
   private findColumn(name: string, lead: Lead, unheld: string[]): string | undefined {
@@ -108,20 +126,13 @@ class LeadEdit {
   setCell(name: string, given: unknown): void {
     const { imported } = this.lead;
     const position = imported ? columnNames(imported.sheet).indexOf(name) : -1;
-    const field = imported?.sheet.columns?.find((column) => column.position === position)?.field;
+    const field = imported && fieldOfColumn(imported.sheet, name);
     const reader = field && CHECKED_FIELDS.includes(field) && FIELD_VALUES.get(field);
     if (reader) this.read(name, reader, given);
-    const before = this.fieldsOfCells();
+    const before = field ? this.fieldsOfCells() : undefined;
     const cell = (this.read(name, TEXT, given) as string | null) ?? '';
     if (cell || Object.hasOwn(this.cells, name) || imported?.cells[position]) this.cells[name] = cell;
-    if (!field) return;
-    const after = this.fieldsOfCells();
-    for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
-      if (isDeepStrictEqual(before[key], after[key])) continue;
-      const gone = Object.fromEntries(Object.keys(before.socials ?? {}).map((network) => [network, null]));
-      this.fields[key] =
-        key === 'socials' ? { ...(this.fields.socials as Row), ...gone, ...after.socials } : (after[key] ?? null);
-    }
+    if (before) this.followCells(before, this.fieldsOfCells());
   }
 
   result(): Lead {
@@ -143,8 +154,8 @@ class LeadEdit {
     return businessOf({ ...this.lead, edits: { fields: this.fields } });
   }
 
-  private read(key: string, { needs, read }: typeof TEXT, given: unknown): unknown {
-    const value = isBlank(given) ? null : read(given, read === TEXT.read ? {} : this.business);
+  private read(key: string, { needs, read }: FieldValue, given: unknown): unknown {
+    const value = isBlank(given) ? null : read(given, this.business);
     if (value === undefined) throw new UnreadableEdit(`"${key.slice(0, 100)}" needs ${needs}`);
     return value;
   }
@@ -159,6 +170,21 @@ class LeadEdit {
     for (const [place, { position }] of written.entries()) {
       const share = place === written.length - 1 ? items.slice(place) : items.slice(place, place + 1);
       this.cells[columnNames(sheet)[position] ?? ''] = share.join('; ');
+    }
+  }
+
+  /** A changed cell replaces what it said itself. Addresses and links from elsewhere stay. */
+  private followCells(before: Business, after: Business): void {
+    const others = this.business.emails?.filter((email) => !before.emails?.includes(email)) ?? [];
+    const gone = Object.fromEntries(Object.keys(before.socials ?? {}).map((network) => [network, null]));
+    const values: Row = {
+      ...after,
+      emails: [...new Set([...(after.emails ?? []), ...others])],
+      socials: { ...(this.fields.socials as Row), ...gone, ...after.socials },
+    };
+    for (const field of Object.keys({ ...before, ...after })) {
+      if (!isDeepStrictEqual(before[field], after[field]))
+        this.fields[field] = isBlank(values[field]) ? null : values[field];
     }
   }
 
@@ -181,6 +207,11 @@ class LeadEdit {
     const cells = columnNames(imported.sheet).map((name, at) => this.cells[name] ?? imported.cells[at] ?? '');
     return readCells(imported.sheet, cells).fields;
   }
+}
+
+function fieldOfColumn(sheet: Sheet, name: string): string | undefined {
+  const position = columnNames(sheet).indexOf(name);
+  return sheet.columns?.find((column) => column.position === position)?.field;
 }
 
 function pairsOf(values: Row): [string, unknown][] {

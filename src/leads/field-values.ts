@@ -9,7 +9,7 @@ import type { Business, Person } from './lead.js';
 const LONGEST_TEXT = 32_767;
 const MOST_LISTED = 50;
 
-interface FieldValue {
+export interface FieldValue {
   /** Completes "… needs". */
   needs: string;
   /** Undefined for a value that cannot be read. */

@@ -23,12 +23,14 @@ export interface FileRevision {
 export interface ImportRequest {
   /** The rows without an ID of this project. It is called again if another process changes the project first. */
   leads(): Iterable<NewLead[]> | AsyncIterable<NewLead[]>;
+  /** How the row at this position reads without the user's encoding, as an earlier import may have stored it. */
+  misread?(position: number): NewLead | undefined;
   /** By lead ID. */
   revisions?: Map<string, FileRevision>;
 }
 
 export interface ImportResult {
-  /** For each of `leads`. A row is `corrected` when it is held, and the user's mapping now reads it in another way. */
+  /** For each of `leads`. A row is `corrected` when it is held, and the user's mapping or encoding now changes it. */
   outcomes: ('added' | 'unchanged' | 'corrected')[];
   updated: string[];
   missing: string[];
@@ -42,27 +44,30 @@ export async function applyImport(
   doNotContact: DoNotContact,
 ): Promise<ImportResult> {
   const revised = await applyRevisions(draft, request.revisions ?? new Map(), doNotContact);
-  return { ...revised, outcomes: await addRows(draft, request.leads()) };
+  return { ...revised, outcomes: await addRows(draft, request) };
 }
 
-async function addRows(draft: Draft, batches: ReturnType<ImportRequest['leads']>): Promise<ImportResult['outcomes']> {
+async function addRows(draft: Draft, request: ImportRequest): Promise<ImportResult['outcomes']> {
   const held = draft.leadCount;
   const index = await draft.index();
   const outcomes: ImportResult['outcomes'] = [];
   const added = new Set<number>();
   const remapped = new Map<number, { position: number; imported: ImportedRow }>();
   async function* unheld(): AsyncIterable<Addition[]> {
-    for await (const batch of batches) {
+    for await (const batch of request.leads()) {
       const additions: Addition[] = [];
       for (const lead of batch) {
         const rowHash = hashKey(rowKey(lead));
-        const serial = index.find(rowHash);
+        const same = index.find(rowHash);
+        const garbled = same ? undefined : request.misread?.(outcomes.length);
+        const serial = same ?? (garbled && index.find(hashKey(rowKey(garbled))));
         const isNew = serial === undefined && !added.has(rowHash);
         if (isNew && held + added.add(rowHash).size <= MAX_PROJECT_LEADS) {
           additions.push({ lead, filing: leadFiling(lead, rowHash) });
         }
         const { imported } = lead;
-        if (serial && imported?.sheet.isChosen) remapped.set(serial, { position: outcomes.length, imported });
+        if (serial && imported && (imported.sheet.isChosen || garbled))
+          remapped.set(serial, { position: outcomes.length, imported });
         outcomes.push(isNew ? 'added' : 'unchanged');
       }
       yield additions;
@@ -121,7 +126,7 @@ async function applyRevisions(
     const changes = revision ? freshChanges(lead, revision, doNotContact) : {};
     try {
       const edited = editor.apply(lead, changes);
-      if (edited === lead || looksAlike(lead, edited)) return lead;
+      if (edited === lead || looksAlike(lead, edited)) return withTaken(lead, revision?.version, changes);
       updated.push(id);
       return withTaken(withHistory(lead, edited, draft.manifest.exports.count), revision?.version, changes);
     } catch (error) {
@@ -155,7 +160,8 @@ function looksAlike(lead: Lead, edited: Lead): boolean {
 }
 
 function withTaken(lead: Lead, version: number | undefined, changes: Row): Lead {
-  const past = lead.past?.map((held) =>
+  if (!Object.keys(changes).length || !lead.past?.some((held) => held.version === version)) return lead;
+  const past = lead.past.map((held) =>
     held.version === version ? { ...held, taken: { ...held.taken, ...changes } } : held,
   );
   return { ...lead, past };

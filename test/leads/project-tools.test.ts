@@ -108,7 +108,7 @@ describe('enrich_leads', () => {
   it('hands what does not fit in one job to the next call', async () => {
     const site = await world.siteWith('desk@many.example');
     await importRows(
-      { project: 'many' },
+      { project: 'many', mapping: { Website: 'website' } },
       'Name,Website',
       ...range(0, 20_001).map((number) => `N${number},${site.url}`),
     );
@@ -148,6 +148,25 @@ describe('the do-not-contact list', () => {
       expect(reply.items[0].emails).toEqual(['desk@partly.example']);
       expect(notesOf(reply)).toMatch(/do-not-contact/);
     }
+  });
+
+  it('withholds a listed person from people and contactName, and is not got round by an edit', async () => {
+    const project = 'people';
+    const team = await world.serve({
+      '/': `<h2>Our team</h2><div><h3>Joanna Quill</h3><p>Owner</p><a href="mailto:jq@team.example">jq@team.example</a></div>${page('desk@team.example')}`,
+    });
+    const { jobId, items } = await find(project, [place(711, { website: team.url }), place(712)]);
+    expect(items[0].contactName).toBe('Joanna Quill');
+    await importRows({ suppress: true }, 'Email,Phone', 'jq@team.example,', ',+15122000712');
+    await call('update_leads', { project, ids: [items[1].id], set: { phone: '+15122999999' } });
+    for (const reply of [
+      await call('list_leads', { project, fields: '*' }),
+      await call('get_results', { jobId, fields: '*' }),
+    ]) {
+      expect(reply.items).toMatchObject([{ emails: ['desk@team.example'] }]);
+      expect(JSON.stringify(reply.items)).not.toMatch(/Quill|jq@/);
+    }
+    expect((await call('get_project', { project })).project).toMatchObject({ leads: 1, withEmail: 1 });
   });
 
   it('can have a mistaken import taken back, on confirmation, and keeps the earlier entries', async () => {
@@ -227,6 +246,32 @@ describe('saved searches', () => {
     expect((await call('get_project', { project: 'saved' })).searches).toMatchObject([{ name: 'Weekly' }]);
     await call('delete_leads', { project: 'saved', search: 'WEEKLY' });
     expect((await call('run_saved_search', named)).error.code).toBe('search_not_found');
+  });
+
+  it('makes the job of a tool that takes no project its own, and adds its businesses once', async () => {
+    const named = { project: 'adopted', name: 'maps' };
+    await call('save_search', { ...named, tool: 'google_maps_search', arguments: { searchQueries: 'florists' } });
+    world.apify.nextRun({ items: [place(801), place(802)] });
+    const { jobId } = await call('run_saved_search', named);
+    await call('run_saved_search', named);
+    expect((await call('list_jobs', { project: 'adopted' })).items).toMatchObject([{ jobId }]);
+    expect(names(await call('list_leads', { project: 'adopted' }))).toEqual(['Practice 801', 'Practice 802']);
+    expect((await call('run_saved_search', { ...named, savedAt: 'earlier' })).error.code).toBe('search_changed');
+
+    const narrow = await world.server.connect({ query: { tools: 'save_search,run_saved_search' } });
+    expect((await narrow.call('run_saved_search', named)).error.code).toBe('unknown_tool');
+  });
+
+  it('adds the businesses of a search that had been made before it was saved', async () => {
+    const named = { project: 'afterwards', name: 'maps' };
+    const args = { searchQueries: 'bakers' };
+    world.apify.nextRun({ items: [place(811)] });
+    await call('google_maps_search', args);
+    await call('save_search', { ...named, tool: 'google_maps_search', arguments: args });
+    const runs = world.apify.runs.length;
+    await call('run_saved_search', named);
+    expect(names(await call('list_leads', { project: 'afterwards' }))).toEqual(['Practice 811']);
+    expect(world.apify.runs).toHaveLength(runs);
   });
 
   it('gives a cron line that runs it, whatever its name holds', async () => {

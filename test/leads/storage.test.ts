@@ -1,5 +1,9 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { deleteById } from '../../src/leads/deleting.js';
+import { exportedStates } from '../../src/leads/history.js';
+import { leadId, leadRow } from '../../src/leads/lead.js';
+import { updateLeads } from '../../src/leads/updating.js';
 import { deleteFrom, importedRows, importInto, leadsIn, sharedStore } from './stores.js';
 import { range } from './world.js';
 
@@ -64,6 +68,62 @@ describe('project storage', () => {
     expect((await keys('leads.')).length).toBeLessThan(15);
   });
 
+  it('counts, edits and deletes by ID from a cold process, reading one segment at most', async () => {
+    const { start, keys } = sharedStore();
+    await importInto(start(), 'p', wide(1000));
+    await start().suppress([{ emails: ['stop@never.example'] }]);
+    const project = await start().openCounted('p');
+    const ids = [leadId((await leadsIn(start(), 'p'))[500])];
+    const records = (await keys('leads.')).length;
+    for (const [most, act] of [
+      [4, async (projects) => expect((await projects.openCounted('p')).totals.leads).toBe(1000)],
+      [12, (projects) => updateLeads(projects, { project: 'p', ids, set: { email: 'jo@new.example' } })],
+      [4, async (projects) => expect((await projects.openCounted('p')).totals.withEmail).toBe(1)],
+      [12, (projects) => deleteById(projects, project, ids, {})],
+    ]) {
+      let calls = 0;
+      await act(start(() => calls++));
+      expect(calls).toBeLessThanOrEqual(most);
+    }
+    expect(await keys('leads.')).toHaveLength(records);
+  });
+
+  it('forgets a lead deleted by ID at once, and drops its keys with the next addition', async () => {
+    const projects = sharedStore().start();
+    const [, second] = await projects.addBusinesses('p', 'job', found(0, 2000), DAY);
+    await deleteById(projects, await projects.open('p'), [leadId(second)], {});
+    const again = await projects.addBusinesses('p', 'again', found(0, 3), DAY);
+    expect(again.map((lead) => lead?.serial)).toEqual([undefined, 2001, undefined]);
+    expect(await projects.change('p', async ({ manifest }) => manifest.index.removed)).toEqual([]);
+    expect(found(0, 2000).every(await projects.knows('p'))).toBe(true);
+  });
+
+  it('lands every one of the edits that several processes make to one lead at once', async () => {
+    const { start } = sharedStore();
+    const ids = (await start().addBusinesses('p', 'job', found(0, 1), DAY)).map(leadId);
+    const columns = range(0, 6).map((number) => `column ${number}`);
+    await Promise.all(
+      columns.map((column) =>
+        updateLeads(
+          start(() => tick()),
+          { project: 'p', ids, set: { [column]: 'x' } },
+        ),
+      ),
+    );
+    expect(Object.keys((await leadsIn(start(), 'p'))[0].edits.cells).sort()).toEqual(columns);
+  });
+
+  it('remembers only the versions of a lead that an export saw', async () => {
+    const projects = sharedStore().start();
+    const ids = (await projects.addBusinesses('p', 'job', found(0, 1), DAY)).map(leadId);
+    for (const step of range(0, 12)) {
+      await updateLeads(projects, { project: 'p', ids, set: { status: `step ${step}` } });
+      if (step % 5 === 4) await projects.openForExport('p');
+    }
+    const states = exportedStates((await leadsIn(projects, 'p'))[0]);
+    expect(states.map((state) => leadRow(state).status)).toEqual(['step 11', 'step 9', 'step 4']);
+  });
+
   it('goes on reading while another process rewrites what is being read', async () => {
     const { start } = sharedStore();
     await importInto(start(), 'p', wide(600));
@@ -112,11 +172,16 @@ describe('project storage', () => {
   it('refuses whole an import that passes a limit', async () => {
     const { start, keys } = sharedStore();
     const projects = start();
-    const tooMany = range(0, 200_001).map((number) => ({ found: { npi: String(number) } }));
-    await expect(importInto(projects, 'p', tooMany)).rejects.toMatchObject({ code: 'project_full' });
+    const nearlyFull = { key: 'stands-for-many', count: 199_999, bytes: 1 << 20, lastSerial: 199_999 };
+    await projects.change('full', async (draft) => draft.set({ segments: [nearlyFull], lastSerial: 199_999 }));
+    const held = await keys('leads.');
+    await expect(importInto(projects, 'full', wide(2))).rejects.toMatchObject({ code: 'project_full' });
+    await expect(projects.addBusinesses('full', 'job', found(0, 2), DAY)).rejects.toMatchObject({
+      code: 'project_full',
+    });
     const tooWide = [...wide(300), ...importedRows([{ note: 'x'.repeat(3 << 20) }])];
     await expect(importInto(projects, 'p', tooWide)).rejects.toMatchObject({ code: 'too_large' });
-    expect(await keys('leads.')).toEqual([]);
+    expect(await keys('leads.')).toEqual(held);
   });
 
   it('lets only one of two processes create a search that may not be replaced', async () => {

@@ -17,7 +17,7 @@ export function sharedStore() {
   }
   const keys = (prefix = '') => store.list(prefix, { limit: 1000 });
   const contents = async () => JSON.stringify(await Promise.all((await keys()).map((key) => store.get(key))));
-  return { start, keys, contents };
+  return { store, start, keys, contents };
 }
 
 export async function leadsIn(projects: Projects, name: string) {

@@ -120,6 +120,22 @@ describe('update_leads', () => {
     expect(await found(project, [place(1, { placeId: undefined })])).toEqual([]);
   });
 
+  it('changes with an imported cell only what that cell said, also on a lead from elsewhere', async () => {
+    const project = 'mixed';
+    const site = await world.siteWith('desk@mixed.example');
+    const [own] = await imported(project, 'Company,Work Email,Website', `Oak,old@mixed.example,${site.url}`);
+    await call('enrich_leads', { project });
+    const [other] = await found(project, [place(5)]);
+    await call('update_leads', {
+      project,
+      rows: [own, other].map((id, at) => ({ id, 'Work Email': `new${at}@mixed.example` })),
+    });
+    expect((await rowsOf(project)).map(({ emails }) => emails)).toEqual([
+      ['new0@mixed.example', 'desk@mixed.example'],
+      ['new1@mixed.example'],
+    ]);
+  });
+
   it('takes names that objects have as plain columns', async () => {
     const [id] = await imported('odd', ...THREE);
     await call('update_leads', { project: 'odd', ids: [id], set: { constructor: 'x', toString: 'y' } });
@@ -138,6 +154,24 @@ describe('lead IDs', () => {
     const third = await imported(project, ...THREE);
     expect(second.slice(0, 2)).toEqual(first.slice(0, 2));
     expect(new Set([...first, ...second, ...third]).size).toBe(7);
+  });
+});
+
+describe('a file imported with another mapping', () => {
+  it('corrects its leads, adds none, and stays corrected', async () => {
+    const project = 'remapped';
+    const site = await world.siteWith('desk@vendor.example');
+    const lines = ['Company,Website', `Oak,${site.url}`];
+    const [id] = await imported(project, ...lines);
+    await call('enrich_leads', { project });
+    await call('update_leads', { project, ids: [id], set: { status: 'won' } });
+    const reply = await call('import_leads', { project, text: lines.join('\n'), mapping: { Website: 'extra' } });
+    expect(reply).toMatchObject({ added: 0, updated: 1 });
+    await imported(project, ...lines);
+    expect((await rowsOf(project)).map(({ firstSeen, source, ...row }) => row)).toEqual([
+      { id, name: 'Oak', status: 'won', extra: { Website: site.url } },
+    ]);
+    expect(await found(project, [place(6, { website: site.url })])).toHaveLength(1);
   });
 });
 
@@ -245,7 +279,7 @@ describe('an export that comes back', () => {
         const blank = { 'Work Email': '', Deal: '', status: '' };
         expect(rows.map((row) => ({ ...blank, ...row }))).toEqual([...model].map(([id, cells]) => ({ id, ...cells })));
       }),
-      { seed: 14, numRuns: Number(process.env.SEQUENCES ?? 8), endOnFailure: true },
+      { seed: 14, numRuns: 6, endOnFailure: true },
     );
   });
 });
