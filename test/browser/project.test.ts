@@ -97,6 +97,17 @@ describe('importing', () => {
   });
 });
 
+it('reads a file in the encoding that is chosen', async () => {
+  await open('Encodings');
+  const buffer = Buffer.concat([Buffer.from('Company\n'), Buffer.from([0xc4, 0xf3, 0xe1])]);
+  await page.getByLabel('Import a file').setInputFiles({ name: 'old.csv', mimeType: 'text/csv', buffer });
+  await page.getByText('Letters look wrong?').click();
+  await page.getByLabel('Encoding').selectOption({ label: 'Cyrillic' });
+  await seen(page, 'Дуб');
+  await press(page, 'Import 1 row');
+  await shown('name').toEqual(['Дуб']);
+});
+
 describe('working a list', () => {
   const HEADER = 'How large, roughly, is the budget that this practice has set aside for marketing next year?';
   const ESSAY = `${'A very long remark. '.repeat(1500)}The end.`;

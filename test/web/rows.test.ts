@@ -49,6 +49,10 @@ it.each([
     'Stopped at the last place. Add locations, or raise maxResults.',
     ['Stopped at the last place. Add locations, or raise the number of results.'],
   ],
+  [
+    'The same call gives "the call centers". Or import it again with "mapping".',
+    ['The same search gives "the call centers".'],
+  ],
   ['They stay readable: get_results {"jobId":"x","raw":true}', []],
   ['Row 3 holds first_last@oak.example, on eBay.', ['Row 3 holds first_last@oak.example, on eBay.']],
 ])('words the note %j for people', (note, plain) => expect(plainNotes([note])).toEqual(plain));

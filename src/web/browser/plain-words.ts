@@ -8,8 +8,16 @@ import { capitalised, formatTime, labelOf } from './words.js';
 
 const CLAUSE_END = /(?<=[.;]) (?=[^\d])/;
 const TOOL_NAME = /(?<![\w@./"-])[a-z]+(?:_[a-z]+)+(?![\w@/"-]|\.\w)/g;
-const CALL_SYNTAX =
-  /\{["}]|\b[a-z]\w*: (true\b|false\b|"\w+"|\[)|\b(curl|dryRun|jobId|raw|cronLine|actorMessages)\b|Bearer/;
+const CALL_SYNTAX = [
+  /\{["}]/,
+  /\b[a-z]\w*"?: (true\b|false\b|"\w+"|\[)/,
+  /\b(curl|dryRun|jobId|cronLine|actorMessages|Bearer|URL option|engine "|offset)/,
+  /\b(with|as) "(mapping|sheet|encoding)"/,
+];
+const ARGUMENT =
+  /(?<![\w@./-])"?((?:max|min|only|include|target|search|radius|read|scraper|best|time|sort|filter|site|contact|enrich|postal)[A-Z][A-Za-z]+)\b"?/g;
+/** Outside quotation marks, which hold the user's own words. */
+const CALL = /\b(?<=(?:same|identical|original|[Tt]his|next|One|the) )call\b(?=(?:[^"]*"[^"]*")*[^"]*$)/g;
 const ARGUMENT_NAMES = new Map(
   Object.entries({
     searchQueries: 'the kinds of business',
@@ -24,17 +32,16 @@ const ARGUMENT_NAMES = new Map(
 );
 
 function isForPeople(clause: string): boolean {
-  return !CALL_SYNTAX.test(clause) && clause.search(TOOL_NAME) < 0;
+  return [TOOL_NAME, ...CALL_SYNTAX].every((pattern) => clause.search(pattern) < 0);
 }
 
 function reworded(text: string): string {
-  const nameOf = (_whole: string, name: string): string => ARGUMENT_NAMES.get(name) ?? labelOf(name).toLowerCase();
   return capitalised(
     text
-      .replace(
-        /(?<![\w@./-])"?((?:max|min|only|include|target|search|radius|read|scraper|best|time|sort|filter|site|contact|email)[A-Z][A-Za-z]+)\b"?/g,
-        nameOf,
-      )
+      .replace(ARGUMENT, (_, name: string) => ARGUMENT_NAMES.get(name) ?? `“${labelOf(name).toLowerCase()}”`)
+      .replace(CALL, 'search')
+      .replace(/\bcall again\b/g, 'try again')
+      .replace(/\bJob [0-9a-z]{15}\b/g, 'An earlier job')
       .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, formatTime)
       .replace(/;$/, '.')
       .replace(/; (?=[A-Z])/g, '. ')

@@ -11,6 +11,19 @@ const FIELD_CHOICES: Choice[] = [
   ['extra', 'Keep as its own column'],
   ...IMPORT_FIELDS.filter((field) => field !== 'extra').map((field): Choice => [field, labelOf(field)]),
 ];
+const ENCODINGS: Choice[] = [
+  ['', 'Automatic'],
+  ['utf-8', 'Unicode (UTF-8)'],
+  ['windows-1252', 'Western European'],
+  ['windows-1250', 'Central European'],
+  ['windows-1251', 'Cyrillic'],
+  ['windows-1253', 'Greek'],
+  ['windows-1254', 'Turkish'],
+  ['shift_jis', 'Japanese'],
+  ['gb18030', 'Simplified Chinese'],
+  ['big5', 'Traditional Chinese'],
+  ['euc-kr', 'Korean'],
+];
 
 interface ImportPreview {
   total: number;
@@ -37,6 +50,7 @@ export async function reviewAndImport(
   const preview = h('div', { class: 'preview' }, h('p', { class: 'blank', role: 'status' }, 'Reading the file…'));
   const sheets = h('div', { class: 'field' });
   const submit = submitButton('Import');
+  const encoding = select({}, ENCODINGS);
   let corrections = new Map<string, string>();
   let sheet: string | undefined;
   let report: ImportReport | undefined;
@@ -45,7 +59,7 @@ export async function reviewAndImport(
   function send<Answer>(dryRun?: true): Promise<Answer> {
     const mapping = corrections.size ? JSON.stringify(Object.fromEntries(corrections)) : undefined;
     const name = typeof project === 'string' ? project : project.value.trim();
-    return upload(name || file.name, file, { sheet, mapping, dryRun });
+    return upload(name || file.name, file, { sheet, mapping, encoding: encoding.value, dryRun });
   }
 
   async function look(): Promise<void> {
@@ -56,7 +70,15 @@ export async function reviewAndImport(
       const seen = await send<ImportPreview>(true);
       if (mine !== turn) return;
       refill(sheets, sheetMenu(seen));
-      fill(preview, mappingTable(seen, corrections), h('div', { class: 'sub' }, list(plainNotes(seen.notes))));
+      fill(
+        preview,
+        mappingTable(seen, corrections),
+        h(
+          'div',
+          { class: 'sub' },
+          list(plainNotes(seen.notes).filter((note) => !note.startsWith('Nothing was imported'))),
+        ),
+      );
       fill(submit, `Import ${counted(seen.total, 'row')}`);
       submit.ariaDisabled = 'false';
     } catch (error) {
@@ -79,12 +101,18 @@ export async function reviewAndImport(
     return labelled('Sheet', menu);
   }
 
+  encoding.onchange = () => {
+    corrections = new Map();
+    void look();
+  };
   void look();
   await openDialog({
     title: `Import ${file.name}`,
     content: [
       h('div', { class: 'fields' }, typeof project !== 'string' && labelled('Into the project', project), sheets),
       preview,
+      !/\.xlsx$/i.test(file.name) &&
+        h('details', { class: 'folded' }, h('summary', {}, 'Letters look wrong?'), labelled('Encoding', encoding)),
     ],
     submit,
     async accept() {

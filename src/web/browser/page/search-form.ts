@@ -108,6 +108,9 @@ export class SearchForm {
       ({ target }) => more.contains(target as Node) && more.toggleAttribute('open', true),
       true,
     );
+    // The first press may only bring up the price, so the second half of a double one must not accept it.
+    submit.onclick = (event) => void (event.detail > 1 && event.preventDefault());
+    this.element.onkeydown = (event) => void (event.key === 'Enter' && event.repeat && event.preventDefault());
     this.element.onsubmit = (event) => {
       event.preventDefault();
       clearTimeout(this.typing);
