@@ -38,6 +38,8 @@ function isForPeople(clause: string): boolean {
 function reworded(text: string): string {
   return capitalised(
     text
+      .replace(/\bradiusKm: (\d+)/g, 'a distance of $1 km')
+      .replace(/\[("[^\]]*")\]/g, '$1')
       .replace(ARGUMENT, (_, name: string) => ARGUMENT_NAMES.get(name) ?? `“${labelOf(name).toLowerCase()}”`)
       .replace(CALL, 'search')
       .replace(/\bcall again\b/g, 'try again')

@@ -1,7 +1,7 @@
 import { compact } from '../../../base/json.js';
 import { type Child, fill, h, icon, labelled, list, select, ticked, whileBusy } from '../dom.js';
 import type { ToolCall } from '../view/host.js';
-import { estimateRemarks, Quote } from '../view/quote.js';
+import { Quote } from '../view/quote.js';
 import { submitButton } from './dialog.js';
 import { hasApifyToken, host } from './server.js';
 
@@ -174,16 +174,20 @@ export class SearchForm {
     // Half a word is no mistake yet, so a search that cannot be priced says why only when it is submitted.
     const estimate = (): Promise<void> =>
       this.quote.show(this.call).then(
-        (reply) => reply && fill(this.understood, list(estimateRemarks(reply))),
+        () => this.showUnderstanding(),
         () => {},
       );
     this.typing = setTimeout(estimate, TYPING_PAUSE_MS);
   }
 
+  private showUnderstanding(): void {
+    fill(this.understood, list(this.quote.remarks));
+  }
+
   private async search(): Promise<void> {
     const { call } = this;
-    if (!(await this.quote.allows(call))) return;
-    fill(this.understood);
-    this.parts.run(call);
+    const isAllowed = await this.quote.allows(call);
+    this.showUnderstanding();
+    if (isAllowed) this.parts.run(call);
   }
 }

@@ -3,7 +3,7 @@ import { openDialog, submitButton } from '../page/dialog.js';
 import { host } from '../page/server.js';
 import { plainError } from '../plain-words.js';
 import { ask, type ToolCall } from '../view/host.js';
-import { estimateRemarks, Quote } from '../view/quote.js';
+import { Quote } from '../view/quote.js';
 import { describeArguments, labelOf } from '../words.js';
 import type { SavedSearch } from './overview.js';
 
@@ -95,10 +95,10 @@ export class SavedSearches {
       async estimate() {
         if (isRunning) return;
         try {
-          const reply = await quote.show(call);
-          const notes = estimateRemarks(reply);
+          await quote.show(call);
+          const notes = quote.remarks;
           const folded = h('details', { class: 'folded' }, h('summary', {}, 'About this price'), list(notes));
-          if (reply) fill(remarks, notes.length > 0 && tool !== 'find_leads' && folded);
+          fill(remarks, notes.length > 0 && tool !== 'find_leads' && folded);
         } catch (error) {
           quote.clear();
           fill(remarks, plainError(error));

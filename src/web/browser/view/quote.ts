@@ -10,6 +10,8 @@ export class Quote {
   readonly price = h('span', { class: 'price', 'aria-live': 'polite' });
   /** Why the call was not made. */
   readonly objection = h('div');
+  /** What the estimate has to say besides its price and the data's credit, which the results carry. */
+  remarks: string[] = [];
   private shown: { call: string; cost: Cost } | undefined;
   private turn = 0;
 
@@ -18,6 +20,7 @@ export class Quote {
   clear(): void {
     this.turn++;
     this.shown = undefined;
+    this.remarks = [];
     fill(this.price);
     fill(this.objection);
   }
@@ -28,6 +31,7 @@ export class Quote {
     const reply = await ask(this.host, call.tool, { ...call.args, dryRun: true });
     if (turn !== this.turn || !reply.cost) return undefined;
     this.shown = { call: JSON.stringify(call), cost: reply.cost };
+    this.remarks = plainNotes(reply.notes).filter((note) => !/^(Nothing was started|Data: )/.test(note));
     fill(this.price, priceWords(reply.cost));
     return reply;
   }
@@ -48,11 +52,6 @@ export class Quote {
     }
     return false;
   }
-}
-
-/** What an estimate has to say besides its price and the data's credit, which the results carry. */
-export function estimateRemarks(reply: Reply | undefined): string[] {
-  return plainNotes(reply?.notes).filter((note) => !/^(Nothing was started|Data: )/.test(note));
 }
 
 /** A button with its price. It appears once the price is known, so a call that cannot be made has none. */

@@ -17,6 +17,7 @@ export const STATES: Record<Status, Look> = {
   estimate: ['Estimate', '', 'Nothing spent yet'],
 };
 
+const SHORT_OF_TARGET = /with [\d,]+ of [\d,]+ leads/;
 const NO_TOKEN =
   'This needs an Apify token, and the server has none. Searching open data and reading websites work without one.';
 const AFTER_FAILURE = 'Try again, or ask for less at a time.';
@@ -55,5 +56,9 @@ export function remarksOf(reply: Reply): Child {
   }
   if (!notes.length || cancelling) return undefined;
   if (status !== 'done' || !total) return notice('plain', list(notes));
-  return h('details', { class: 'folded' }, h('summary', {}, counted(notes.length, 'note')), list(notes));
+  const shortfall = notes.find((note) => SHORT_OF_TARGET.test(note));
+  return [
+    shortfall && notice('plain', shortfall),
+    h('details', { class: 'folded' }, h('summary', {}, counted(notes.length, 'note')), list(notes)),
+  ];
 }
