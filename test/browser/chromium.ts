@@ -61,7 +61,7 @@ export async function faultsOf(frame: Frame, name: string): Promise<string[]> {
   });
 }
 
-/** The faults in both themes, at a desktop's and a phone's width. */
+/** The faults in both themes, at a phone's width and a desktop's. */
 export async function faultsInEveryLook(page: Page, name: string): Promise<string[]> {
   const faults = [];
   for (const [width, viewport] of Object.entries({ narrow: NARROW, wide: WIDE })) {

@@ -7,6 +7,8 @@ import { openDialog, submitButton } from './dialog.js';
 import { upload } from './server.js';
 
 const SKIPPED_LISTED = 20;
+const EXPORT_COMES_BACK =
+  'This file came from Leadline. Changed cells and new columns update the leads that this project already holds, and other rows are added.';
 const FIELD_CHOICES: Choice[] = [
   ['extra', 'Keep as its own column'],
   ...IMPORT_FIELDS.filter((field) => field !== 'extra').map((field): Choice => [field, labelOf(field)]),
@@ -131,10 +133,15 @@ function mappingTable({ columns }: ImportPreview, corrections: Map<string, strin
     menu.onchange = () => (menu.value === field ? corrections.delete(header) : corrections.set(header, menu.value));
     return h('li', {}, h('div', {}, h('b', {}, header), h('p', { class: 'sub' }, samples.join(' · '))), menu);
   };
-  return [
-    h('p', { class: 'caption' }, 'Check what each column is read as. Every column is kept either way.'),
-    h('ul', { class: 'mapping' }, columns.map(entry)),
-  ];
+  const entries = h('ul', { class: 'mapping' }, columns.map(entry));
+  if (columns.some(({ header }) => header === 'Leadline ID')) {
+    const folded = h('details', { class: 'folded' }, h('summary', {}, 'Columns'), entries);
+    return [notice('plain', EXPORT_COMES_BACK), folded];
+  }
+  const advice = columns.every(({ field }) => field === 'extra')
+    ? notice('warn', 'No column was recognised. Choose the one that holds names, websites, emails or phones.')
+    : h('p', { class: 'caption' }, 'Check what each column is read as. Every column is kept either way.');
+  return [advice, entries];
 }
 
 export function importNotice({ fileName, added, updated, unchanged, skipped, notes }: ImportReport): HTMLElement {

@@ -144,7 +144,7 @@ export class Explorer {
 
   private fit(): void {
     const width = this.element.clientWidth;
-    const room = width < LEAST_TABLE_PX ? CARD_LINES : Math.max(5, Math.floor(width / COLUMN_PX));
+    const room = width < LEAST_TABLE_PX ? CARD_LINES : Math.floor(width / COLUMN_PX);
     if (room === this.room) return;
     this.room = room;
     // Drawing changes the size, which an observer may not do at once.

@@ -6,7 +6,16 @@ const BARE_SITE = /^[\p{L}\d-]+(\.[\p{L}\d-]+)*\.\p{L}{2,}(\/\S*)?$/u;
 
 // Every link in the view is made here, and its scheme is either written here or checked to be http or https.
 function anchor(href: string, text: Child): HTMLElement {
-  return h('a', { href, target: href.startsWith('http') && '_blank', rel: 'noopener noreferrer' }, text);
+  return h(
+    'a',
+    {
+      href,
+      title: href.startsWith('mailto:') && String(text),
+      target: href.startsWith('http') && '_blank',
+      rel: 'noopener noreferrer',
+    },
+    text,
+  );
 }
 
 /** Without `text` it shows the parsed address, so a host that hides behind a user name is seen for what it is. */

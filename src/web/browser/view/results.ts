@@ -4,7 +4,7 @@ import { button, type Child, fill, h, notice } from '../dom.js';
 import { plainError } from '../plain-words.js';
 import { describeArguments } from '../words.js';
 import { funnelChart } from './charts.js';
-import { costChart } from './cost.js';
+import { costChart, mostUsd } from './cost.js';
 import { Explorer } from './explorer.js';
 import { headingOf } from './heading.js';
 import { BRIEF_WAIT_SECS, type Host, type ToolCall } from './host.js';
@@ -217,6 +217,7 @@ export class ResultsView {
     if (table && isRepeated) {
       const remarks = remarksOf(reply);
       const isWell = status === 'done';
+      const isPaid = cost && (mostUsd(cost) > 0 || cost.provisional);
       const details = h(
         'details',
         { class: 'folded' },
@@ -225,7 +226,7 @@ export class ResultsView {
         table,
         isWell && remarks,
       );
-      fill(this.content, !isWell && remarks, chartRow(this.cost), offer, details);
+      fill(this.content, !isWell && remarks, isPaid && chartRow(this.cost), offer, details);
     } else fill(this.content, remarksOf(reply), chartRow(charts, cost && this.cost), offer, table);
   }
 
