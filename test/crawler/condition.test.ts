@@ -96,6 +96,7 @@ describe("somebody else's address", () => {
     '<footer>acme@gmail.com | Site by Oak</footer>',
     '<footer><p>Powered by WordPress</p><p>acme@gmail.com</p></footer>',
     '<nav><p>Web design</p><p>Hosting</p></nav><p>acme@gmail.com</p>',
+    '<li><a href="#work">Réalisation</a></li><p>acme@gmail.com</p>',
     '<p>Homes built by craftsmen. Write to acme@gmail.com</p>',
     '<p>Mitglied der Handwerkskammer Ulm</p><p>acme@gmail.com</p>',
     '<p>Bookings: acme@gmail.com</p><p>Site by acme@gmail.com</p>',

@@ -1,5 +1,5 @@
 import { anyOf } from '../wording.js';
-import type { Span } from './outline.js';
+import type { Outline, Span } from './outline.js';
 
 const BLOCK_LINES = 7;
 const BLOCK_LINE_CHARS = 130;
@@ -33,8 +33,12 @@ const HEAD_LABEL = /^(?:inhaber|geschaftsfuhr)/;
 const OWN_DETAILS =
   /^(?:©|copyright|(?:kontakt|contact(?: us)?|impressum|vertreten durch|verantwortlich\w*|inhaltlich|angaben gem\w*|editeur|edition|direct(?:eur|rice)|responsable|proprietaire|owner|umsatzsteuer\S*)\b)/;
 
-/** The parts of a text that give the details of the site's maker or host, an authority or a data protection officer. */
-export function thirdPartySpans(folded: string, startsPart: (offset: number) => boolean): Span[] {
+/**
+ * The parts of a section that give the details of the site's maker or host, an authority or a data protection officer.
+ * The section is at `start` in the page's visible text, and the spans count from there.
+ */
+export function thirdPartySpans(folded: string, start: number, outline: Outline): Span[] {
+  const startsPart = (offset: number): boolean => outline.startsPart(start + offset);
   const spans: Span[] = [];
   for (const { 0: label, 1: credit, 2: trade, index } of folded.matchAll(START)) {
     if (spans.length === MAX_SPANS) break;
@@ -46,7 +50,11 @@ export function thirdPartySpans(folded: string, startsPart: (offset: number) => 
         .at(-1) ?? '';
     const lineEnd = endOfLine(folded, index);
     const after = folded.slice(index + label.length, Math.min(lineEnd, index + 300)).trim();
-    const isHeading = before.length < 20 && after.length < 35 && !/[@\d]/.test(after);
+    const isHeading =
+      before.length < 20 &&
+      after.length < 35 &&
+      !/[@\d]/.test(after) &&
+      !outline.startsLink(start + index - before.length);
     const isLabel = /^[^.:]{0,30}:/.test(after);
     let opensBlock = after.endsWith(':');
     if (credit) {

@@ -89,6 +89,10 @@ export class Outline {
     return this.partStarts.has(offset);
   }
 
+  startsLink(offset: number): boolean {
+    return this.links.some((link) => link.offset === offset);
+  }
+
   emailsBetween(start: number, end: number): string[] {
     return this.emails.flatMap(({ offset, email }) => (isWithin([[start, end]], offset) ? email : []));
   }

@@ -71,8 +71,7 @@ class TextReader {
     const folded = fold(section);
     if (!start) traits.placeholder ??= placeholderOf(fold(scanner.title), folded);
     traits.copyrightYear = Math.max(traits.copyrightYear, copyrightYearOf(folded));
-    const startsPart = (offset: number): boolean => scanner.outline.startsPart(start + offset);
-    const spans = thirdParties.length < MAX_THIRD_PARTIES ? thirdPartySpans(folded, startsPart) : [];
+    const spans = thirdParties.length < MAX_THIRD_PARTIES ? thirdPartySpans(folded, start, scanner.outline) : [];
     thirdParties.push(...spans.map(([from, to]): Span => [start + from, start + to]));
     const own = blanked(section, spans);
     const emails = emailsInText(own);

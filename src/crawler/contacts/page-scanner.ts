@@ -53,6 +53,7 @@ export class PageScanner implements MarkupHandler {
   private readonly hidden = new HiddenText(this.visible);
   private readonly code = new CodeText();
   private readonly nested = new NestedAddress();
+  private pageLinks = 0;
   private decipher?: (text: string) => string;
   private link?: { href: string; title: string; start: TextMark; isMail: boolean };
 
@@ -137,8 +138,9 @@ export class PageScanner implements MarkupHandler {
     if (!href) return;
     const number = /^(?:tel|callto):\/*([^;,?]*)/i.exec(href)?.[1];
     if (number) this.outline.addPhone({ text: percentDecoded(number).trim(), declared: true, use: 'link' });
-    else if (href[0] !== '#') this.outline.addLink(href);
-    if (this.outline.links.length > MENU_LINKS) this.findings.traits.hasMenu = true;
+    else this.outline.addLink(href);
+    if (href[0] !== '#') this.pageLinks++;
+    if (this.pageLinks > MENU_LINKS) this.findings.traits.hasMenu = true;
     this.findings.addProfile(href);
     const title = attributes.get('aria-label') ?? attributes.get('title') ?? '';
     this.link = { href, title, start: this.visible.mark(), isMail };
