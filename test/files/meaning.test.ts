@@ -323,6 +323,7 @@ describe('phones and addresses', () => {
     fixture('coords.csv').toString(),
     'Company;Email;Customer No;Annual Revenue;EIN\nOak;ana@oak.example;100-200-301;1.250.000;12-3456789',
     'Company,Email,Manager Email,Fax\nOak,ana@oak.example,boss@seller.example,(512) 555-0199',
+    'Company,Email,Technician Email,Reports To Email\nOak,ana@oak.example,sam@seller.example,boss@oak.example',
     'Oak,ana@oak.example,30.267153,12-3456789',
   ])('finds no phone and no colleague in %j', async (text) => {
     const [row] = await rowsOf(text);
@@ -361,6 +362,11 @@ describe('phones and addresses', () => {
     ],
     ['Name,Business Address,City,State,Zip\nA,1 Main St,Fargo,ND,58102', '1 Main St, Fargo, ND 58102', '1 Main St'],
     ['Name,Address 1,Address 2,Town\nA,1 Main St,Unit 2,Leeds', '1 Main St, Unit 2, Leeds', '1 Main St, Unit 2'],
+    [
+      'Name,Address,City\nA,"1 Main St, Austin Plaza",Austin',
+      '1 Main St, Austin Plaza, Austin',
+      '1 Main St, Austin Plaza',
+    ],
     ['Firma;Straße;Hausnummer;Ort\nA;Eichenweg;1;Hamburg', 'Eichenweg 1, Hamburg', 'Eichenweg 1'],
   ])('makes one address of %j', async (text, address, street) => {
     expect((await rowsOf(text))[0]).toMatchObject({ address, street });
@@ -395,6 +401,12 @@ describe('headers', () => {
     expect(await rowsOf('会社名,メール,電話\n山田商事,info@yamada.example,03-5555-0142')).toEqual([
       { name: '山田商事', emails: ['info@yamada.example'], phone: '03-5555-0142' },
     ]);
+  });
+
+  it("takes an owner's address for the lead's only where the row bears it out", async () => {
+    const text = (domain: string) => `Business,Owner Email,Website\nThe Shop,ana@${domain},oak.example`;
+    expect(await column(text('oak.example'), 'emails')).toEqual([['ana@oak.example']]);
+    expect(await column(text('seller.example'), 'emails')).toEqual([undefined]);
   });
 
   it('takes Name for a surname beside a first name', async () => {

@@ -95,10 +95,10 @@ function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCo
   const country = namedCountry ?? (last.length > 2 || (last && inLine.city) ? countryCode(last) : undefined);
   const postalCode = withLeadingZeros(texts.postalCode?.[0], country) ?? inLine.postalCode;
 
-  const placeAt = segments.findIndex(
-    (segment, at) => at > 0 && [city, postalCode].some((place) => place && ` ${segment} `.includes(` ${place} `)),
-  );
-  const isWhole = placeAt > 0 || inLine.city !== undefined;
+  const placeAt = segments.findIndex((segment) => isPlace(segment, city, postalCode));
+  const endsInPlace =
+    city && first.includes(` ${city} `) && [postalCode, region].some((end) => end && first.endsWith(end));
+  const isWhole = (placeAt >= 0 && segments.length > 1) || inLine.city !== undefined || endsInPlace;
   const ownLines = isWhole ? streets : distinct(texts.address?.concat(streets) ?? streets);
   const hasPlace = city || postalCode || streets.length > 0;
   const street =
@@ -112,6 +112,17 @@ function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCo
     if (cell && address.includes(cell) && !row.text(column).includes(':::')) row.show(column);
   }
   return { address, street: isWhole || hasPlace ? street : undefined, city, region, postalCode, country, namedCountry };
+}
+
+/** Whether a part of an address is its town, with or without codes beside it, as "Austin Plaza" is not. */
+function isPlace(segment: string, city: string | undefined, postalCode: string | undefined): boolean {
+  if (segment.length > 100) return false;
+  if (postalCode && (segment.endsWith(postalCode) || segment === `${postalCode} ${city}`)) return true;
+  return (
+    !!city &&
+    segment.includes(city) &&
+    /^[\d -]*(?:\b[A-Z\d]{2,4}\b ?){0,2}[\d -]*$/.test(segment.replace(city, '').trim())
+  );
 }
 
 /** Leaves out a line that an earlier one holds as a part. */

@@ -61,7 +61,8 @@ export function fieldByHeader({ words, meaning, values }: SampledColumn): Column
   if (subject === 'country' && mostly(values, (text) => /^(?:\+|00)?\d{1,3}$/.test(text))) return 'callingCode';
   const isWebOrMail = subject === 'website' || subject === 'emails';
   if (isWebOrMail && /address/.test(words) && mostly(values, (text) => /^\d+\w? [^@]+$/.test(text))) return 'address';
-  const fits = FITS[subject];
+  // Salesforce's Account Site is a branch.
+  const fits = /\bsite$/.test(words) && words !== 'web site' && words !== 'site' ? kindOf : FITS[subject];
   // A company may be named like its site, but a Contact or Customer column of sites holds sites.
   const isNamedLikeSite = subject === 'name' && meaning.qualifiers.includes('customer') && mostly(values, kindOf);
   return (fits && mostly(values, (text) => !fits(text))) || isNamedLikeSite ? undefined : subject;
@@ -80,25 +81,30 @@ export function columnByValues(column: SampledColumn, named: FieldColumn[]): Fie
   const isOpen = isSilent || (meaning && meaning.subject !== 'link') || /\b(?:reach|contacts?|kontakt)\b/.test(words);
   const has = (field: ColumnField): boolean => named.some((other) => other.field === field);
 
+  const isBorneOut = (): boolean =>
+    mostly(column.rows, (cells) => isOwnSite(bare(cells[position]).replace(/^.*@/s, ''), cells, named));
+
   if (OWNER_OR_COLLEAGUE.test(words)) {
-    return kind === 'emails' && !has('emails') && values.length > 2 && !sharesDomain(values) ? as(kind) : undefined;
+    const isVaried = values.length > 2 && !sharesDomain(values);
+    return kind === 'emails' && !has(kind) && (isVaried || isBorneOut()) ? as(kind) : undefined;
   }
   if (kinds.size > 1) return isOpen || hint ? as('contact') : undefined;
   if (kind === 'emails') {
-    return isOpen || hint === kind || (!has(kind) && !sharesDomain(values)) ? as(kind) : undefined;
+    // Beside the lead's own address, one under an unknown header is as likely to be somebody else's.
+    const isOnlyOne = !has(kind) && (!sharesDomain(values) || (!has('phone') && !has('website')));
+    return isOpen || isOnlyOne || isBorneOut() ? as(kind) : undefined;
   }
   if (kind === 'phone') {
     // Digits alone are more often an ID or an amount.
     const isSpelled = mostly(values, (text) => (isOpen ? !words || /\D|^0/.test(text) : /^\+|^\(\d+\)/.test(text)));
-    return hint === kind || (isSpelled && !has(kind)) ? as(kind) : undefined;
+    const isShared = values.length > 2 && mostly(values, (text) => text === values[0]);
+    return (hint === kind && !isShared) || (isSpelled && (isOpen || !has(kind))) ? as(kind) : undefined;
   }
   const targets = values.map(targetOf);
   if (mostly(targets, (target) => target?.kind === 'profile')) return as('socials');
-  if (has('website') || mostly(targets, (target) => target?.kind === 'listing')) return undefined;
-  const isOwn = (cells: string[]): boolean => isOwnSite(bare(cells[position]), cells, named);
-  const isOnlyLead =
-    !named.some(({ field }) => field === 'emails' || field === 'phone') && !/\b(?:url|link)/.test(words);
-  return isOpen || meaning || hint === kind || isOnlyLead || mostly(column.rows, isOwn) ? as('website') : undefined;
+  if (has('website') || /mail/.test(words) || mostly(targets, (target) => target?.kind === 'listing')) return undefined;
+  // Where no header is known, they are all in a language that says nothing.
+  return isOpen || meaning || hint === kind || named.length === 0 || isBorneOut() ? as('website') : undefined;
 }
 
 /** The domain that most rows of a column have although they are different businesses: a directory's, or the user's. */
@@ -119,7 +125,7 @@ export function sharedSite({ position, rows, meaning }: SampledColumn, columns: 
   return names.size >= fewest && strangers.length > sharing.length / 2 ? domain : undefined;
 }
 
-/** Whether the row's name or email address bears out that the link is to its own site. */
+/** Whether the row's name, email address or other site bears out that the link is to its own site. */
 export function isOwnSite(link: string, cells: string[], columns: SheetColumn[]): boolean {
   const target = targetOf(link);
   if (target?.kind !== 'site') return false;
@@ -127,6 +133,8 @@ export function isOwnSite(link: string, cells: string[], columns: SheetColumn[])
   return columns.some(({ field, position }) => {
     const text = bare(cells[position]);
     if (field === 'emails') return contactsIn(text, field).some((email) => siteOfEmail(email) === target.domain);
+    if (field === 'website' && text !== link)
+      return contactsIn(text, field).some((site) => site.toLowerCase().includes(target.domain));
     const name = field === 'name' ? text.toLowerCase().replace(/[^a-z\d]/g, '') : '';
     return Math.min(name.length, brand.length) > 2 && (name.startsWith(brand) || brand.startsWith(name));
   });

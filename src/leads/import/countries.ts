@@ -30,7 +30,10 @@ export function countryCode(name: string): string | undefined {
 }
 
 function keyOf(name: string): string {
-  return name.toLowerCase().replace(/^the |\./g, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/^the |\./g, '');
 }
 
 function knownNames(): Map<string, string> {

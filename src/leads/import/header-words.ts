@@ -9,7 +9,7 @@ export type Subject = ColumnField | 'link';
 
 /** What a column holds. Of two columns with one subject, that whose word comes first is preferred. */
 export const SUBJECTS: Partial<Record<Subject, string>> = {
-  name: 'name nom nombre nome naam nazwa namn navn displayname',
+  name: 'name nom nombre nome naam who nazwa namn navn displayname',
   firstName: `firstname givenname forename fname vorname prenom voornaam imie fornamn fornavn primeironome
     nombredepila`,
   lastName: `lastname surname familyname lname nachname familienname nomdefamille apellido apellidos cognome achternaam
@@ -62,12 +62,12 @@ export type Qualifier =
 
 /** Whose it is, or which of several. */
 export const QUALIFIERS: Record<Qualifier, string> = {
-  company: `company business organization organisation org practice clinic store shop restaurant firm employer firma
+  company: `company business organization organisation org dealorganization practice clinic store shop restaurant firm employer firma
     firmen unternehmen unternehmens empresa entreprise societe raisonsociale razonsocial azienda ragionesociale bedrijf
     bedrijfs`,
   account: 'account',
   customer: 'customer client lead provider vendor supplier prospect kunde kunden cliente',
-  person: 'person contact kontakt ansprechpartner contacto contatto contato contactpersoon',
+  person: 'person contact dealcontact kontakt ansprechpartner contacto contatto contato contactpersoon',
   work: `work office corporate hq headquarters registered physical direct arbeit geschaftlich dienstlich buro
     professionnel bureau travail trabajo werk`,
   primary: 'primary main first preferred default haupt principal',
@@ -79,7 +79,7 @@ export const QUALIFIERS: Record<Qualifier, string> = {
   shipping: 'shipping delivery liefer',
   number: 'number no nr num nummer numero',
   filler: `value of de du del di the s full combined complete formatted unformatted international national associated
-    profile handle username google average avg deal`,
+    profile handle username google average avg`,
 };
 
 /** The column is about something else than how to reach the lead. */
@@ -88,7 +88,7 @@ export const OTHER_MEANING = new RegExp(
     comments? remarks? status descr\\w* reason id uuid vat tax ein seen visit\\w* landing click\\w* campaign utm directory
     listing booking appointment menu orders? reviews? competitors? parent partner previous old former invalid bounced?
     spouse emergency calendar meeting sender from cc bcc ip sent tracking search query portal login creat\\w* modif\\w*
-    updated assign\\w* assistants? asst salesperson rep sdr provider host\\w* extension ext`
+    updated assign\\w* assistants? asst reports supervisor boss salesperson rep sdr provider host\\w* extension ext`
     .split(/\s+/)
     .join('|')})\\b`,
 );
@@ -103,7 +103,10 @@ export const MEANINGLESS =
 /** Words that hint at a contact in a header whose other words are unknown. */
 export const CONTACT_HINTS: [RegExp, ColumnField][] = [
   [/mail|correo|courriel/, 'emails'],
-  [/phone|tele[fp]|\b(?:tel|mobile?|cell|call|dial|hotline|landline|switchboard)\b/, 'phone'],
+  [
+    /phone|tele[fp]|\b(?:tel|mobile?|cell|call|dial|hotline|landline|switchboard)\b|^(?:home|work|office|main|direct)(?: line| number| no)?$/,
+    'phone',
+  ],
   [
     /(?:\b(?:web|online|www|domain|site)|web ?(?:site|page|seite)|homepage)(?: presence| address| url| link| if \w+)?$/,
     'website',

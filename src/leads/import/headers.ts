@@ -39,7 +39,8 @@ const WHOLE_HEADERS: Record<string, string> = {
   given: 'firstname',
   last: 'lastname',
   family: 'lastname',
-  'home page': 'homepage',
+  'billing code': 'billingpostalcode',
+  'shipping code': 'shippingpostalcode',
 };
 
 const QUALIFIER_RANKS: Partial<Record<Qualifier, number>> = {
@@ -122,7 +123,8 @@ function subjectOf(terms: Term[], qualifiers: Qualifier[], block: string): Subje
   const owner = qualifiers.findLast((qualifier) => /company|account|customer|person/.test(qualifier));
   if (owner === 'person') return 'contactName';
   if (owner === 'company' || owner === 'account') return 'name';
-  return subject ?? (owner && 'name');
+  // Google's "Additional Name" is a middle name.
+  return qualifiers.includes('secondary') ? undefined : (subject ?? (owner && 'name'));
 }
 
 /** How much a row looks like a header: the number of its cells that are known headers, if those outnumber contacts. */

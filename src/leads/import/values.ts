@@ -1,4 +1,5 @@
 import { readAddress } from '../../crawler/address.js';
+import { isFreeMailDomain } from '../../crawler/hosts.js';
 import { domainOf, hasKnownSuffix, hostKindOf } from '../../crawler/site.js';
 import { holdsOnly, phonesIn } from './phones.js';
 
@@ -77,7 +78,7 @@ export function targetOf(link: string): LinkTarget | undefined {
   const [domain, kind] = [domainOf(url), hostKindOf(url)];
   const name = kind === 'social' ? NETWORK.exec(domain)?.[1] : undefined;
   if (name) return { kind: 'profile', network: NETWORK_NAMES[name] ?? name };
-  const isSite = kind === 'own' || (kind === 'shared' && !LISTING.test(domain));
+  const isSite = (kind === 'own' && !isFreeMailDomain(domain)) || (kind === 'shared' && !LISTING.test(domain));
   return { kind: isSite && url.hostname !== 'maps.apple.com' ? 'site' : 'listing', domain };
 }
 
