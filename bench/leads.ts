@@ -8,7 +8,7 @@ import { serveSite } from '../test/support/sites.js';
 import { cpuMs, memoryMb, printTable } from './measure.js';
 
 const SIZES = [10_000, 100_000];
-const TARGETS = { importCpuSeconds: 10, exportMb: 256, growth: 12, extraStorageCalls: 20 };
+const TARGETS = { importCpuSeconds: 10, importMb: 300, exportMb: 256, growth: 12, extraStorageCalls: 20 };
 const STORAGE_ROUTES = /^\w+ \/(key-value-stores|request-queues)/;
 
 const site = await serveSite({ '/200.csv': crmExport(200, 500_000) });
@@ -47,12 +47,12 @@ function importing(project: string, path: string, expected: number) {
   };
 }
 
-function exporting(size: number, args: { format: string; sort?: string }) {
+function exporting(size: number, args: { format: string; sort?: string; preset?: string }) {
   return async (call) => {
-    const { total, url } = await call('export_results', { project: 'crm', ...args });
+    const { total, url, urls = [url] } = await call('export_results', { project: 'crm', ...args });
     if (total !== size) throw new Error(`The export has ${total} rows, not ${size}`);
     return async () => {
-      site.routes[`/export.${args.format}`] = Buffer.from(await (await fetch(url)).arrayBuffer());
+      site.routes[`/export.${args.format}`] = Buffer.from(await (await fetch(urls[0])).arrayBuffer());
     };
   };
 }
@@ -63,6 +63,7 @@ for (const size of SIZES) {
   const local = { folder: temporaryFolder() };
   await measure('import CSV', local, importing('crm', '/crm.csv', size));
   await measure('export sorted XLSX', local, exporting(size, { format: 'xlsx', sort: '-name' }));
+  await measure('export for HubSpot', local, exporting(size, { format: 'csv', preset: 'hubspot' }));
   for (const format of ['xlsx', 'csv', 'json']) {
     await measure(`export ${format.toUpperCase()}`, local, exporting(size, { format }));
   }
@@ -73,6 +74,7 @@ for (const size of SIZES) {
   const standby = { apify: await startFakeApify(), standby: true };
   await measure('import CSV, Standby', standby, importing('crm', '/crm.csv', size));
   await measure('export CSV, Standby', standby, exporting(size, { format: 'csv' }));
+  await measure('export XLSX, Standby', standby, exporting(size, { format: 'xlsx' }));
   await measure('export XLSX by REST, Standby', standby, async (_call, server) => {
     const response = await server.fetch('/api/v1/projects/crm/leads?format=xlsx');
     if (!response.ok) throw new Error(await response.text());
@@ -90,6 +92,7 @@ for (const [label, [small, big]] of results) {
   const calls = big.calls === undefined ? '' : `${small.calls}, ${big.calls}`;
   rows.push([label, small.cpu.toFixed(2), big.cpu.toFixed(2), growth.toFixed(1), small.mb, big.mb, calls]);
   if (label.startsWith('import') && big.cpu >= TARGETS.importCpuSeconds) misses.push(`${label}: CPU time`);
+  if (label.startsWith('import') && big.mb > TARGETS.importMb) misses.push(`${label}: memory`);
   if (label.startsWith('export') && big.mb > TARGETS.exportMb) misses.push(`${label}: memory`);
   if (label.startsWith('add') && big.calls > small.calls + TARGETS.extraStorageCalls) misses.push(`${label}: calls`);
   if (growth > TARGETS.growth) misses.push(`${label}: growth`);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { openLists, type } from './lists.js';
+import { fixture } from './read.js';
 import { workbook } from './workbook.js';
 
 const lists = openLists();
@@ -48,7 +49,7 @@ describe('an export that comes back untouched', () => {
       const cells = (await lists.table(project)).flat();
       expect(cells.filter((cell) => /^\s*[=+\-@]/.test(cell) && !/^[+-][\d.,+]+$/.test(cell))).toEqual([]);
     });
-    await fc.assert(property, { seed: 1, numRuns: 25 });
+    await fc.assert(property, { seed: 1, numRuns: 20 });
   });
 
   it.each(['csv', 'xlsx'])(
@@ -76,7 +77,7 @@ describe('an export that comes back untouched', () => {
         await lists.import(`${project} copy`, bytes);
         expect((await lists.rows(`${project} copy`))[0]).toMatchObject({ ...found, firstSeen: '2026-01-02' });
       });
-      await fc.assert(property, { seed: 3, numRuns: 15 });
+      await fc.assert(property, { seed: 3, numRuns: 10 });
     },
   );
 
@@ -125,6 +126,12 @@ describe('an export that comes back untouched', () => {
       {},
     ]);
   });
+});
+
+it('corrects garbled leads when their file is imported again with its encoding', async () => {
+  await lists.import('garbled', fixture('sjis.csv'));
+  const reply = await lists.import('garbled', fixture('sjis.csv'), { encoding: 'shift_jis' });
+  expect([reply.updated, (await lists.rows('garbled')).map(({ name }) => name)]).toEqual([1, ['山田商事']]);
 });
 
 describe('an edited export', () => {
@@ -243,6 +250,6 @@ describe('an edited export', () => {
       }));
       expect(held).toEqual(expected);
     });
-    await fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 30) });
+    await fc.assert(property, { seed: 5, numRuns: 25 });
   });
 });

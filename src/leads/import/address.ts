@@ -96,8 +96,7 @@ function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCo
   const postalCode = withLeadingZeros(texts.postalCode?.[0], country) ?? inLine.postalCode;
 
   const placeAt = segments.findIndex((segment) => isPlace(segment, city, postalCode));
-  const endsInPlace =
-    city && first.includes(` ${city} `) && [postalCode, region].some((end) => end && first.endsWith(end));
+  const endsInPlace = city && [region, postalCode].some((code) => code && first.includes(` ${city} ${code}`));
   const isWhole = (placeAt >= 0 && segments.length > 1) || inLine.city !== undefined || endsInPlace;
   const ownLines = isWhole ? streets : distinct(texts.address?.concat(streets) ?? streets);
   const hasPlace = city || postalCode || streets.length > 0;

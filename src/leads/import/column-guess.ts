@@ -82,7 +82,12 @@ export function columnByValues(column: SampledColumn, named: FieldColumn[]): Fie
   const has = (field: ColumnField): boolean => named.some((other) => other.field === field);
 
   const isBorneOut = (): boolean =>
-    mostly(column.rows, (cells) => isOwnSite(bare(cells[position]).replace(/^.*@/s, ''), cells, named));
+    mostly(column.rows, (cells) => {
+      const domain = bare(cells[position]).toLowerCase().replace(/^.*@/s, '');
+      const isSite = ({ field, position: at }: FieldColumn): unknown =>
+        field === 'website' && cells[at]?.includes(domain);
+      return named.some(isSite) || isOwnSite(domain, cells, named);
+    });
 
   if (OWNER_OR_COLLEAGUE.test(words)) {
     const isVaried = values.length > 2 && !sharesDomain(values);
@@ -125,7 +130,7 @@ export function sharedSite({ position, rows, meaning }: SampledColumn, columns: 
   return names.size >= fewest && strangers.length > sharing.length / 2 ? domain : undefined;
 }
 
-/** Whether the row's name, email address or other site bears out that the link is to its own site. */
+/** Whether the row's name or email address bears out that the link is to its own site. */
 export function isOwnSite(link: string, cells: string[], columns: SheetColumn[]): boolean {
   const target = targetOf(link);
   if (target?.kind !== 'site') return false;
@@ -133,8 +138,6 @@ export function isOwnSite(link: string, cells: string[], columns: SheetColumn[])
   return columns.some(({ field, position }) => {
     const text = bare(cells[position]);
     if (field === 'emails') return contactsIn(text, field).some((email) => siteOfEmail(email) === target.domain);
-    if (field === 'website' && text !== link)
-      return contactsIn(text, field).some((site) => site.toLowerCase().includes(target.domain));
     const name = field === 'name' ? text.toLowerCase().replace(/[^a-z\d]/g, '') : '';
     return Math.min(name.length, brand.length) > 2 && (name.startsWith(brand) || brand.startsWith(name));
   });

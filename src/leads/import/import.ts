@@ -13,8 +13,16 @@ import { countedRows } from './wording.js';
 
 const BATCH_ROWS = 200;
 
-/** Adds a file's rows to a project, and takes the changes in those that were exported from it: all, or none if it throws. */
-export async function importTable(projects: Projects, name: string, table: LeadTable): Promise<ImportReport> {
+/**
+ * Adds a file's rows to a project, and takes the changes in those that were exported from it: all, or none if it throws.
+ * `garbled` is the file as it reads without the user's encoding. Leads that were imported so are corrected.
+ */
+export async function importTable(
+  projects: Projects,
+  name: string,
+  table: LeadTable,
+  garbled?: LeadTable,
+): Promise<ImportReport> {
   const results = new Map<TextRow, RowResult>();
   const project = table.mapping.own.includes('id') ? await projects.open(name) : undefined;
   const byId = project ? rowsById(table, project) : new Map<string, TextRow[]>();
@@ -28,7 +36,11 @@ export async function importTable(projects: Projects, name: string, table: LeadT
       yield rows.slice(at, at + BATCH_ROWS).map((row) => table.leadOf(row));
     }
   }
-  const { outcomes, updated, missing, refused } = await projects.importLeads(name, { leads, revisions });
+  const misread = (position: number): NewLead | undefined => {
+    const row = garbled?.rows[position];
+    return row && row.number === rows[position]?.number ? garbled?.leadOf(row) : undefined;
+  };
+  const { outcomes, updated, missing, refused } = await projects.importLeads(name, { leads, revisions, misread });
 
   const settle = (id: string, result: RowResult): void => {
     for (const row of byId.get(id) ?? []) results.set(row, result);

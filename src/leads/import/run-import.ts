@@ -45,8 +45,7 @@ interface Importer {
 export async function runImport(request: ImportRequest, services: ImportServices, caller: Importer): Promise<Reply> {
   const { text, url, path } = request;
   const take = (file: UnreadFile): Promise<Reply> => {
-    const work = async (): Promise<Reply> =>
-      replyFor(await LeadTable.read(await file.read(), request), request, services, caller);
+    const work = async (): Promise<Reply> => replyFor(await file.read(), request, services, caller);
     const megabytes = (PEAK_MB_PER_FILE_MB * file.bytes) / 2 ** 20;
     return file.bytes < SMALL_FILE_BYTES ? work() : withMemory(megabytes, work, caller.signal);
   };
@@ -58,18 +57,22 @@ export async function runImport(request: ImportRequest, services: ImportServices
 }
 
 async function replyFor(
-  table: LeadTable,
-  { project = '', suppress, dryRun }: ImportRequest,
+  content: Buffer | string,
+  request: ImportRequest,
   services: ImportServices,
   { replyBytes }: Importer,
 ): Promise<Reply> {
+  const { project = '', suppress, dryRun, encoding, sheet } = request;
+  const table = await LeadTable.read(content, request);
   if (dryRun) {
     const preview = suppress ? previewEntries(table) : previewLeads(table);
     return { status: 'estimate', ...withinBytes(withFewerSkipped(preview, replyBytes), replyBytes) };
   }
   const projects = await services.projects();
   if (suppress) return { status: 'done', ...withFewerSkipped(await suppressTable(projects, table), replyBytes) };
-  const report = await importTable(projects, project, table);
+  const mayBeHeldGarbled = encoding !== undefined && (await projects.open(project)).exists;
+  const garbled = mayBeHeldGarbled ? await LeadTable.read(content, { sheet }).catch(() => undefined) : undefined;
+  const report = await importTable(projects, project, table, garbled);
   const hasSites = Object.values(report.mapping).some((field) => field.includes('website'));
   const next = nextCall(hasSites && report.added ? 'enrich_leads' : 'list_leads', { project });
   const { notes, ...counts } = withFewerSkipped(report, replyBytes);
