@@ -289,7 +289,7 @@ describe('saved searches', () => {
     const runs = world.apify.runs.length;
     await save('Orthodontists', 'plumbers', 200);
     await press(page, 'Run Orthodontists');
-    await seen(page, 'This search has been changed');
+    await seen(page, '“Orthodontists” has been changed');
     await page
       .locator('li', { hasText: 'plumbers' })
       .getByText(/^About \$0\.8/)

@@ -57,7 +57,8 @@ describe('a running job', () => {
     await press(widget, 'Cancel job');
     await seen(widget, '100 leads');
     await badgeOf(widget).toBe('Cancelled');
-    await costOf(widget).toMatch(/^Cost\$0\.4\d/);
+    await costOf(widget).toMatch(/^Cost\$0\.4\dProvisional/);
+    await widget.getByRole('button', { name: /^Search anew from the start About \$0\.8/ }).waitFor();
     expect(lastRun().status).toBe('ABORTED');
     await photograph(page, 'widget-cancelled');
   });
@@ -135,6 +136,16 @@ describe('a running job', () => {
       [practiceName(2)],
     ]);
   });
+});
+
+it('never calls a finished job running, while Apify answers 500 and the result is late', async () => {
+  world.apify.nextRun({ items: practices(2) });
+  const { jobId } = await world.server.call('google_maps_search', { searchQueries: ['bakers'] });
+  world.apify.inject(/./, { status: 500, times: 1000 });
+  const widget = await chat.show('get_results', { jobId }, { holdsResult: true });
+  expect(await widget.locator('main').innerText()).not.toMatch(/Running|Cancel/);
+  await seen(widget, '2 businesses');
+  await badgeOf(widget).toBe('Done');
 });
 
 it('shows only the error when a finished job cannot be read', async () => {

@@ -316,11 +316,17 @@ describe('values', () => {
   });
 });
 
-it('downloads the rows that an enrichment shows, and not the whole project', async () => {
-  const { url } = await world.siteWith('desk@oak.example');
+it("shows an enrichment's people and site issues, and downloads its rows, not the whole project", async () => {
+  const { url } = await world.serve({
+    '/': '<title>Oak Dental</title><meta name="description" content="Gentle care for the whole family."><h1>Oak Dental</h1><h3>Dr. Maria Lopez</h3><p>Owner</p><p>Write to desk@oak.example</p><footer>© 2015 Oak Dental</footer>',
+  });
   await world.server.call('import_leads', { project: 'Oaks', text: `Company,Website\nOak,${url}\nPine,` });
   const widget = await chat.show('enrich_leads', { project: 'Oaks' });
   await names(widget).toEqual(['Oak']);
+  expect(await widget.locator('tbody').textContent()).toMatch(/desk@oak.example.*Outdated.*Maria Lopez.*Owner/);
+  await press(widget, 'All fields of row 1');
+  await seen(widget, 'Gentle care for the whole family.');
+  expect(await faultsOf(widget, 'widget-enriched')).toEqual([]);
   await press(widget, 'Download');
   await seen(widget, 'A file of 1 row is ready');
 });

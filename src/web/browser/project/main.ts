@@ -76,6 +76,7 @@ async function importFiles(files: File[]): Promise<void> {
   for (const file of files) {
     const report = await reviewAndImport(file, project);
     if (!report) continue;
+    showFinder(false);
     imports.append(importNotice(report));
     await refresh();
   }

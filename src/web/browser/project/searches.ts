@@ -7,7 +7,7 @@ import { Quote } from '../view/quote.js';
 import { describeArguments, labelOf } from '../words.js';
 import type { SavedSearch } from './overview.js';
 
-const CHANGED = 'This search has been changed since the page showed it. Nothing was spent. Check it, then run it.';
+const CHANGED = 'has been changed since the page showed it. Nothing was spent. Check it, then run it.';
 
 interface SearchesParts {
   project: string;
@@ -79,7 +79,7 @@ export class SavedSearches {
       else await refresh();
       isRunning = false;
       if (this.entries.has(JSON.stringify(search))) return;
-      fill(this.warning, notice('warn', CHANGED));
+      fill(this.warning, notice('warn', `“${name}” ${CHANGED}`));
       this.element.hidden = false;
     };
     const description = [describeArguments(args), labelOf(tool)].filter(Boolean).join(' · ');
