@@ -11,7 +11,7 @@ const STREETS = ['Example Ave', 'Sample St', 'Specimen Rd'];
 
 const places = madeUpPlaces(52, (index) => {
   const name = practiceName(index);
-  const site = `${name.split(' ').slice(0, 2).join('').toLowerCase()}.example`;
+  const site = `${name.replaceAll(/ |Dentistry|dontics/g, '').toLowerCase()}.example`;
   return {
     name,
     category: name.endsWith('Orthodontics') ? 'orthodontics' : 'dental_clinic',
