@@ -1,4 +1,4 @@
-// `npm run bench:lists [LEADS]`: what a full project costs to read and edit, on the fake Apify and on SQLite.
+// `npm run bench:lists [LEADS] [EDITS]`: what a full project costs to read and edit, on the fake Apify and on SQLite.
 import { startFakeApify } from '../test/fake-apify/index.js';
 import { crmExport } from '../test/files/crm-export.js';
 import buildServer from '../test/support/build.js';

@@ -11,6 +11,7 @@ import {
   columnNames,
   type Edits,
   type Lead,
+  leadRow,
   type Sheet,
   trackedAs,
   userCells,
@@ -115,6 +116,8 @@ class LeadEdit {
     }
     const field = ALIASES.get(name) ?? name;
     const reader = FIELD_VALUES.get(field);
+    // A model may send a row back whole, with one value changed.
+    if (!reader && leadRow(this.lead)[name] === given) return;
     if (!reader) throw new UnreadableEdit(`"${name}" is kept by Leadline and cannot be set`);
     const before = this.business;
     let value = this.read(key, reader, given);

@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { nextCall, type Reply } from '../base/reply.js';
 import type { Store } from '../store/store.js';
 import { eraseTurns } from '../store/turns.js';
@@ -22,6 +24,8 @@ const MOST_DATASET_IDS = 25;
 export interface Holdings {
   projects: Projects;
   store: Store;
+  /** Undefined on Apify. */
+  dataDir: string | undefined;
   /** Gives the IDs of the jobs that had bought something. */
   eraseProjectJobs(project: string): Promise<string[]>;
   eraseJob(jobId: string): Promise<string[]>;
@@ -42,6 +46,7 @@ export async function eraseProject(
   if (!confirm) throw unconfirmed(`With no filter this deletes ${whole}.`);
   const buyers = await holdings.eraseProjectJobs(name);
   await deleteExports(store, { project: name });
+  await emptyCache(holdings);
   await eraseTurns(store, { project: nameKey(name) });
   const summary = await projects.deleteProject(name);
   const purchases = `Rows bought from scrapers remain for up to 30 days, since other jobs can use them. To delete a job's purchases: ${nextCall('delete_leads', { jobId: buyers[0] ?? 'ID', confirm: true })}`;
@@ -60,6 +65,7 @@ export async function eraseJob(holdings: Holdings, jobId: string, { confirm, dry
   if (dryRun) return { status: 'estimate', notes: [`This would delete ${what}.`] };
   if (!confirm) throw unconfirmed(`This deletes ${what}.`);
   await deleteExports(holdings.store, { jobId });
+  await emptyCache(holdings);
   const kept = await holdings.eraseJob(jobId);
   return {
     status: 'done',
@@ -82,6 +88,10 @@ export async function erasePerson(
   const entry = { lead: { found: { importId } }, filing: ENTRY_RULES.filingOf({ found: person.contacts }) };
   await projects.changeDoNotContact((draft) => draft.append([[entry]]));
   // Jobs come first, since one that is finished here may still add to a project.
+  await holdings.rewriteJobs(person.learn);
+  for (const { name } of await projects.list()) {
+    for await (const batch of (await projects.open(name)).stored(0)) batch.map(businessOf).forEach(person.learn);
+  }
   const kept = await holdings.rewriteJobs(person.erase);
   const counts = { deleted: 0, updated: 0 };
   for (const { name } of await projects.list()) {
@@ -92,6 +102,7 @@ export async function erasePerson(
   await projects.purge();
   await eraseTurns(store, { erase: person.erase });
   await deleteExports(store, 'all');
+  await emptyCache(holdings);
   const undo = nextCall('delete_leads', { suppress: true, where: [`importId=${importId}`] });
   const listed = `They stay on the do-not-contact list, as hashes only. To take them off it: ${undo}`;
   return {
@@ -130,6 +141,11 @@ function isTheirs(lead: Lead, person: ErasedPerson): boolean {
 function withoutPerson({ imported, ...lead }: Lead, person: ErasedPerson): Lead {
   const { row, ...stripped } = person.strip({ ...lead, row: imported && { ...imported, sheet: undefined } });
   return { ...stripped, imported: imported && row && { ...row, sheet: imported.sheet } };
+}
+
+/** The open data that was downloaded holds the same contacts, and losing it costs only another download. */
+async function emptyCache({ dataDir }: Holdings): Promise<void> {
+  if (dataDir) await rm(join(dataDir, 'cache'), { recursive: true, force: true, maxRetries: 3 });
 }
 
 function datasetNotes(ids: string[]): string[] {

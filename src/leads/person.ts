@@ -5,6 +5,7 @@ import type { Business } from './lead.js';
 import { type PhoneForms, phoneForms } from './phone-forms.js';
 
 const ERASED = '[erased]';
+const FEWEST_NATIONAL_DIGITS = 9;
 const CONTACT_LIST = /emails|phones/i;
 const GAP = String.raw`[\s()./\u2010-\u2015-]{0,3}`;
 
@@ -13,15 +14,16 @@ export class ErasedPerson {
   readonly contacts: Business;
   private readonly emails: string[];
   private readonly mention: RegExp;
+  private readonly names = new Set<string>();
 
   /** Throws `invalid_arguments`. */
   constructor(given: string[]) {
     const ofKind = (kind: 'emails' | 'phone'): string[] =>
       given.flatMap((text) => (kindOf(text) === kind ? contactsIn(text.trim(), kind) : []));
-    if (!given.every((text) => kindOf(text) === 'emails' || (kindOf(text) === 'phone' && phoneForms(text)))) {
+    if (!given.every((text) => kindOf(text) === 'emails' || (kindOf(text) === 'phone' && isWhole(phoneForms(text))))) {
       throw new LeadlineError(
         'invalid_arguments',
-        '"person" takes email addresses and phone numbers, since a name can be another person\'s too. Nothing was changed.',
+        '"person" takes email addresses and whole phone numbers, such as +1 512 555 0100. A name or part of a number can be another person\'s too. Nothing was changed.',
       );
     }
     this.emails = ofKind('emails');
@@ -46,12 +48,18 @@ export class ErasedPerson {
     return isObject(value) && Object.keys(value).some((key) => this.isIn(key) || this.isIn(value[key]));
   }
 
+  /** Notes what this value calls them, so that the name also goes from texts that hold their contacts. */
+  readonly learn = <T>(value: T): T => {
+    if (this.isIn(value)) for (const name of this.namesIn(value)) this.names.add(name);
+    return value;
+  };
+
   /** The same value if it does not mention them. A listing that is theirs keeps its place, as `{erased: true}`. */
   readonly erase = <T>(value: T): T => this.without(value, [], (listing) => this.is(listing)) as T;
 
   /** As `erase`, for a value that is to stay whoever's it is. */
   strip<T>(value: T): T {
-    return this.without(value, this.namesIn(value), () => false) as T;
+    return this.without(value, [...this.names, ...this.namesIn(value)], () => false) as T;
   }
 
   private without(value: unknown, outerNames: string[], isTheirs: (listing: JsonObject) => boolean): unknown {
@@ -62,7 +70,8 @@ export class ErasedPerson {
     if (Array.isArray(value)) return value.map((item) => this.without(item, outerNames, isTheirs));
     if (!isObject(value)) return value;
     if ((value.name || value.title) && isTheirs(value)) return { erased: true };
-    const names = [...outerNames, ...this.namesAmong(value)];
+    const hasMention = Object.values(value).some((item) => typeof item === 'string' && this.isIn(item));
+    const names = [...outerNames, ...this.namesAmong(value), ...(hasMention ? this.names : [])];
     const isNamed = (name: unknown): boolean => typeof name === 'string' && names.includes(name);
     const kept = Object.entries(value).flatMap(([key, item]): [string, unknown][] => {
       if (this.isIn(key) || (key.startsWith('contact') && key !== 'contactPage' && isNamed(value.contactName)))
@@ -102,6 +111,10 @@ export class ErasedPerson {
   }
 }
 
+function isWhole(phone: PhoneForms | undefined): boolean {
+  return !!phone && (!!phone.international || phone.national.length >= FEWEST_NATIONAL_DIGITS);
+}
+
 /** Also as a link or Markdown writes it. */
 function emailPattern(address: string): string {
   const escaped = address.replace(/[^\p{L}\p{N}]|_/gu, (sign) => (sign === '@' ? '(?:@|%40)' : `\\\\?\\${sign}`));
@@ -112,5 +125,5 @@ function phonePattern({ international, national }: PhoneForms): string {
   const code = international
     ? String.raw`(?:\+|00)?${international.slice(0, -national.length)}`
     : String.raw`(?:(?:\+|00)\d{1,3}|1)`;
-  return String.raw`(?<![\d+])(?:${code}${GAP})?\(?(?:0${GAP})?${[...national].join(GAP)}(?!\d)`;
+  return String.raw`(?<![\w+]|\+\d{1,3} ?\(?)(?:${code}${GAP})?\(?(?:0${GAP})?${[...national].join(GAP)}(?!\d)`;
 }

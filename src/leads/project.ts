@@ -92,14 +92,10 @@ export class Project {
     return `${tag} ${revision} ${this.screen.version}`;
   }
 
-  /** Changes when a lead is added or deleted, but not when one is enriched. */
+  /** Changes when a lead is added, deleted or given another website, but not when one is enriched. */
   get membership(): string {
-    return `${this.manifest.createdAt} ${this.manifest.lastSerial} ${this.summary.leadCount}`;
-  }
-
-  /** Whether `addBusinesses` has been given this ID since the project was created. */
-  hasAddition(additionId: string): boolean {
-    return this.manifest.receipts.some(({ id }) => id === additionId);
+    const { createdAt, lastSerial, siteChanges = '' } = this.manifest;
+    return `${createdAt} ${lastSerial} ${this.summary.leadCount} ${siteChanges}`.trimEnd();
   }
 
   /** Whether one of its leads has, or had, this ID. */

@@ -17,7 +17,7 @@ import { Lists, type ManifestOf } from './storage/lists.js';
 import { emptyManifest, type Manifest, type SavedSearch, versionOf } from './storage/manifest.js';
 import { totalsOf } from './totals.js';
 
-export { checkRoom, MAX_PROJECT_LEADS } from './adding.js';
+export { checkRoom } from './adding.js';
 
 const MAX_SAVED_SEARCHES = 100;
 const MAX_SEARCHES_MB = 1;

@@ -9,6 +9,7 @@ import type { Format1Lead, Format1Manifest } from './storage/format-1.js';
 import type { Records } from './storage/records.js';
 
 const SAMPLE_ROWS = 1000;
+const LONGEST_REREAD_CELL = 100_000;
 
 /** Reads the imported cells again by today's rules. */
 export async function upgradeProject(
@@ -23,6 +24,8 @@ export async function upgradeProject(
     const row = imported && readers.get(imported.sheet)?.(imported.cells);
     if (!imported || !row) return lead;
     const before = { ...lead, imported: { ...row, fields: imported.fields } };
+    // New fields could take such a row past the limit for a lead, and so fail the whole migration.
+    if (imported.cells.some((cell) => cell.length > LONGEST_REREAD_CELL)) return before;
     const after = readAgain(before, row);
     if (doNotContact.screenLead(before) || !doNotContact.screenLead(after)) return after;
     const { website = found?.website, emails, phone, otherPhones } = imported.fields;

@@ -1,23 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import Papa from 'papaparse';
 
-export const csvOf = (rows: string[][]) =>
-  rows.map((cells) => cells.map((cell) => `"${String(cell ?? '').replaceAll('"', '""')}"`).join(',')).join('\n');
-
-/** A CSV file's rows, read without the product's own reader. */
-export function cellsOf(text: string): string[][] {
-  const rows = [[]];
-  for (const [, quoted, plain, end] of text
-    .replace(/^\uFEFF/, '')
-    .trimEnd()
-    .matchAll(/(?:"((?:[^"]|"")*)"|([^,\r\n]*))(,|\r?\n|$)/g)) {
-    rows.at(-1).push(quoted?.replaceAll('""', '"') ?? plain);
-    if (!end) break;
-    if (end !== ',') rows.push([]);
-  }
-  return rows;
-}
+export const csvOf = (rows: string[][]) => Papa.unparse(rows);
+export const cellsOf = (text: string): string[][] => Papa.parse(text, { delimiter: ',', skipEmptyLines: true }).data;
 
 /** An export as a user holds it: `set` changes a cell, adding its column if need be. */
 export async function exportedSheet(call, project: string, more = {}) {

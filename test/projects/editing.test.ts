@@ -136,6 +136,18 @@ describe('update_leads', () => {
     ]);
   });
 
+  it('takes a row back whole, and has the site read that it now names', async () => {
+    const project = 'moved';
+    const [old, current] = [await world.siteWith('desk@old.example'), await world.siteWith('desk@current.example')];
+    const [id] = await imported(project, 'Company,Website', `Oak,${old.url}`);
+    await call('enrich_leads', { project });
+    const [{ emails, ...row }] = await rowsOf(project, { fields: ['id', 'name', 'source', 'firstSeen', 'emails'] });
+    expect(await call('update_leads', { project, rows: [{ ...row, website: current.url }] })).toMatchObject({
+      updated: 1,
+    });
+    expect((await call('enrich_leads', { project })).items).toMatchObject([{ id, emails: ['desk@current.example'] }]);
+  });
+
   it('takes names that objects have as plain columns', async () => {
     const [id] = await imported('odd', ...THREE);
     await call('update_leads', { project: 'odd', ids: [id], set: { constructor: 'x', toString: 'y' } });

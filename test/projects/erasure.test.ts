@@ -65,11 +65,13 @@ describe.each([
     await call('export_results', { project: 'vets', format: 'csv' });
     await call('update_leads', { project: 'vets', ids: [items[0].id], set: { notes: 'Met Joanna Quill' } });
 
+    await call('web_page_markdown', { urls: [team.url] });
+
     const person = ['jq@team.example', '+1 512 200 0032'];
     expect((await call('delete_leads', { person })).error.code).toBe('confirmation_required');
-    expect((await call('delete_leads', { person: 'Joanna Quill', confirm: true })).error.code).toBe(
-      'invalid_arguments',
-    );
+    for (const vague of ['Joanna Quill', '200-0032']) {
+      expect((await call('delete_leads', { person: vague, confirm: true })).error.code).toBe('invalid_arguments');
+    }
     expect(await call('delete_leads', { person, confirm: true })).toMatchObject({ deleted: 2, updated: 2 });
     expect(traces(/quill|jq@team|512\D{0,2}200\D?0032/i)).toEqual([]);
 
@@ -105,11 +107,15 @@ describe('an erased person', () => {
     expect(person.erase({ text: `Write to ${text}.` })).toEqual({ text: 'Write to [erased].' });
   });
 
-  it.each(['mojo_b@oak.example', 'al.jo_b@oak.example', 'jo_b@oak.example.org', '120 7946 0123', '020 7946 01234'])(
-    'is not %s',
-    (text) => {
-      const value = [{ text }];
-      expect(person.erase(value)).toBe(value);
-    },
-  );
+  it.each([
+    'mojo_b@oak.example',
+    'al.jo_b@oak.example',
+    'jo_b@oak.example.org',
+    '120 7946 0123',
+    '+1 207 946 0123',
+    '020 7946 01234',
+  ])('is not %s', (text) => {
+    const value = [{ text }];
+    expect(person.erase(value)).toBe(value);
+  });
 });

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { withHistory } from '../history.js';
-import { columnNames, dayOf, type Lead, type NewLead, type Sheet } from '../lead.js';
+import { businessOf, columnNames, dayOf, type Lead, type NewLead, type Sheet } from '../lead.js';
 import { IndexWriter, KeyIndex } from './key-index.js';
 import { entryOf, type Filing } from './key-table.js';
 import { leadCount, type Manifest, type SegmentRef, type UserColumn } from './manifest.js';
@@ -181,6 +181,10 @@ export class Draft {
       const isMoved = filing.spot !== held.spot || filing.idKinds !== held.idKinds;
       const hashes = filing.hashes.filter((key) => isMoved || !held.hashes.includes(key));
       if (hashes.length) index.add(entryOf(after.serial, { ...filing, hashes }));
+    }
+    const isUsersChange = after.edits?.fields !== before.edits?.fields || after.imported !== before.imported;
+    if (isUsersChange && businessOf(after).website !== businessOf(before).website) {
+      this.note({ siteChanges: (this.base.siteChanges ?? 0) + 1 });
     }
     return withHistory(before, after, this.manifest.exports.count);
   }

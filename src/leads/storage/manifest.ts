@@ -64,6 +64,8 @@ export interface Manifest {
   updatedAt: string;
   /** Counts the changes. */
   revision: number;
+  /** Counts the changes that gave a lead another website. */
+  siteChanges?: number;
   lastSerial: number;
   segments: SegmentRef[];
   index: StoredIndex;

@@ -73,10 +73,11 @@ async function remove(args: z.output<typeof input>, context: ToolContext): Promi
   return deleting.deleteMatching(projects, project, args);
 }
 
-function holdingsOf(projects: Projects, { services: { store, jobs }, caller }: ToolContext): Holdings {
+function holdingsOf(projects: Projects, { services: { store, dataDir, jobs }, caller }: ToolContext): Holdings {
   return {
     projects,
     store,
+    dataDir,
     eraseProjectJobs: (project) => jobs.upkeep.eraseProjectJobs(project, caller),
     eraseJob: (jobId) => jobs.upkeep.eraseJob(jobId, caller),
     rewriteJobs: (erase) => jobs.upkeep.rewriteStored(erase, caller),
