@@ -171,6 +171,15 @@ describe('an edited export', () => {
     expect(await lists.import(project, table)).toMatchObject({ updated: 0 });
   });
 
+  it("corrects the right address from a preset's rows", async () => {
+    const project = lists.newName();
+    await lists.find(project, [business('Oak', { emails: ['info@oak.example', 'anna@oak.example'] })]);
+    const table = (await lists.table(project, { preset: 'instantly' })).toSpliced(1, 1);
+    type(table, 1, 'Email', 'ana@oak.example');
+    await lists.import(project, table);
+    expect((await lists.rows(project))[0].emails).toEqual(['info@oak.example', 'ana@oak.example']);
+  });
+
   it('adds rows without an ID, and accounts for copied and unreadable ones', async () => {
     const { project, ids } = await started();
     const table = await lists.table(project);

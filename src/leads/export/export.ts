@@ -69,7 +69,8 @@ export async function exportProject(
   return { ...reply, notes: [...(reply.notes ?? []), ...project.notes] };
 }
 
-export function exportJobRows(
+export async function exportJobRows(
+  projects: () => Promise<Projects>,
   batches: AsyncIterable<Row[]>,
   { jobId, tool, project, rowKind }: { jobId: string; tool: string; project?: string; rowKind?: RowKind },
   request: ExportRequest,
@@ -78,6 +79,8 @@ export function exportJobRows(
   if (request.preset && !KINDS_WITH_CONTACTS.includes(rowKind)) {
     throw new LeadlineError('invalid_arguments', '"preset" is for leads and businesses, and these rows are neither.');
   }
+  // The file may come back edited, so its leads must remember how they stand now.
+  if (project && rowKind === 'lead') await (await projects()).openForExport(project);
   const shape = { rowKind, columns: request.all ? ['leftOut'] : [] };
   const layout = chosenLayout(request, shape, []) ?? wholeRows(shape);
   const source = { batches, toRow: (row: Row) => row, layout, isLarge: false };

@@ -38,7 +38,7 @@ const isNoFlag = (text: string): boolean => readFlag(text) === undefined;
 /** Some headers have two meanings: Salesforce's Rating is Hot or Cold, and Outlook's Title is Mr or Ms. */
 const FITS: Partial<Record<ColumnField, (text: string) => boolean>> = {
   name: isName,
-  contactName: (text) => isName(text) && !kindOf(text),
+  contactName: (text) => isName(text) && !text.includes('@') && !kindOf(text),
   contactRole: (text) => isWords(text) && !/^(?:mrs?|ms|mx|miss|dr|prof|herr|frau|mme|sra?)\.?$/i.test(text),
   address: (text) => isText(text) && !kindOf(text),
   category: isText,

@@ -1,3 +1,4 @@
+import { nearest } from '../../base/nearest.js';
 import type { Row } from '../../base/reply.js';
 import { NETWORKS, OWN_PREFIX } from '../../rows/fields.js';
 import { cellReader } from '../export/layout.js';
@@ -78,8 +79,10 @@ export class RevisionReader {
         if (!item) changes[key] = cell.trim() ? cell : null;
         else {
           const list = (changes[item.list] ?? businessOf(lead)[item.list] ?? []) as string[];
-          const replaced = before.find((value) => !rows.some((other) => other[position] === value)) ?? '';
           const typed = item.list === 'emails' ? bare(cell).toLowerCase() : bare(cell);
+          // Where a lead has several rows, a correction is of the missing address that it is most like.
+          const gone = before.filter((value) => !rows.some((other) => other[position] === value));
+          const replaced = gone.length > 1 ? nearest(typed, gone) : (gone[0] ?? '');
           const taken = lead.past?.find((past) => past.version === version)?.taken?.[item.list] as string[] | undefined;
           const isTaken = taken && !taken.includes(replaced) && (!typed || taken.includes(typed));
           if (!isTaken) changes[item.list] = withItem(list, replaced, typed, item.index);

@@ -28,7 +28,7 @@ function isSameNumber(before: string, after: string): boolean {
   // A spreadsheet never adds these, so whoever did has put a phone or a postcode right.
   if (/^\+|^0\d/.test(after)) return false;
   if (!NUMBER.test(before) || !NUMBER.test(after)) {
-    const digits = (text: string): string => text.replace(/[.,]0{1,2}(?!\d)|[^\d.-]/g, '');
+    const digits = (text: string): string => text.replace(/[.,]0{1,2}(?!\d)|[^\d.$€£%-]/g, '');
     return AMOUNT.test(before) && AMOUNT.test(after) && digits(before) === digits(after);
   }
   const [was, is] = [before, after].map((text) => Number(text.replace(',', '.'))) as [number, number];

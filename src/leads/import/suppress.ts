@@ -19,7 +19,7 @@ import { countedRows } from './wording.js';
 const COUNTS_OR_IDS =
   /\b(?:ids?|uuid|cid|no|nr|number|nummer|kundennummer|vat|tax|ein|ssn|iban|duns|sku|ip|zip|code|date|time|revenue|amount|price|total|funding|umsatz|count)\b/;
 const PHONE_WORDS = /phone|tele[fp]|\b(?:tel|mobile?|cell|fax|call|dnc|sms|whatsapp|blocked)\b|^numbers?$/;
-const FIELDS_WITH_CONTACTS = /^(?:emails|phone|contact|website|name|contactName|about)$/;
+const FIELDS_OF_NUMBERS = /^(?:latitude|longitude|reviewCount|placeId|npi|\w+Code)$/;
 const NOT_OPTED_OUT = { reason: 'its opt-out flag is off' };
 
 /** Adds to the do-not-contact list every address, phone and own site of a file's rows. */
@@ -102,7 +102,7 @@ function searchedColumns({
 }: Mapping): (FieldColumn & Record<`mayHold${'Phones' | 'Sites'}`, boolean>)[] {
   return sampled.flatMap(({ position, words, meaning, values }) => {
     const column = columns.find((each) => each.position === position);
-    if (own[position] || unread.includes(position) || (column && !FIELDS_WITH_CONTACTS.test(column.field))) return [];
+    if (own[position] || unread.includes(position) || (column && FIELDS_OF_NUMBERS.test(column.field))) return [];
     const domains = new Set(values.map(targetOf).map((target) => target?.kind === 'site' && target.domain));
     const isVaried = domains.size > values.length / 2;
     return {

@@ -35,7 +35,7 @@ export const exportResults = defineTool({
     // A filter that cannot be read is refused before the wait.
     new RowSelector(args);
     const reply = await services.jobs.withAllRows(jobId, caller, { all, raw }, (rows, job) =>
-      exportJobRows(rows(), { ...job, jobId }, args, destination),
+      exportJobRows(services.projects, rows(), { ...job, jobId }, args, destination),
     );
     return reply.status === 'running' ? { ...reply, next: nextCall('export_results', args) } : reply;
   },
