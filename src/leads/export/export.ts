@@ -1,6 +1,7 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { LeadlineError } from '../../base/errors.js';
+import { compact } from '../../base/json.js';
 import { withMemory } from '../../base/memory.js';
 import type { Reply, Row, RowKind } from '../../base/reply.js';
 import { ANY_FIELD, type RowShape } from '../../rows/fields.js';
@@ -66,7 +67,7 @@ export async function exportProject(
   const reply = await deliver(source, new RowSelector(request, shape), file, destination);
   // A project that was deleted meanwhile took its exports with it, and this one came too late for that.
   if (reply.expiresAt && !(await projects.open(name)).exists) await deleteExports(destination.store, file.origin);
-  return { ...reply, notes: [...(reply.notes ?? []), ...project.notes] };
+  return withNotes(reply, reply.notes ?? [], project.notes);
 }
 
 export async function exportJobRows(
@@ -118,6 +119,10 @@ function deliver<Item>(
     }
     if (total === 0) return { status: 'empty', total, notes: [...notes, 'There are no rows, so no file was made.'] };
     const saved = await inTurn(total > MANY_ROWS, () => saveExport(spooled, file, store, baseUrl));
-    return { ...saved, notes: [...notes, ...(saved.notes ?? [])] };
+    return withNotes(saved, notes, saved.notes ?? []);
   });
+}
+
+function withNotes({ notes: _replaced, ...reply }: Reply, ...lists: string[][]): Reply {
+  return { ...reply, ...compact({ notes: lists.flat() }) };
 }

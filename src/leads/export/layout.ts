@@ -43,7 +43,7 @@ export function withCredit(row: Row): Row {
 }
 
 /** Every value of every row, one to a column. */
-export function wholeRows({ rowKind }: RowShape): Layout<Row> {
+export function wholeRows({ rowKind, columns }: RowShape): Layout<Row> {
   const names: string[] = [];
   const known = new Set<string>();
   return {
@@ -61,7 +61,7 @@ export function wholeRows({ rowKind }: RowShape): Layout<Row> {
     jsonOf: (row) => [withCredit(row)],
     columns() {
       if (rowKind !== 'lead') return columnsNamed(names.length ? names : ['name']);
-      const last = names.filter((name) => name === 'leftOut');
+      const last = columns?.includes('leftOut') ? ['leftOut'] : [];
       const ordered = inLeadOrder(names.filter((name) => name !== 'id' && name !== 'leftOut'));
       return [...columnsNamed([...ordered, ...last]), ...(known.has('id') ? [ID_COLUMN] : [])];
     },
