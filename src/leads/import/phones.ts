@@ -13,7 +13,7 @@ const SCIENTIFIC = /\d[.,]\d+e\+?\d+$/i;
 export function phonesIn(text: string): string[] {
   if (NORTH_AMERICAN.test(text)) return [text];
   if (SCIENTIFIC.test(text)) return [];
-  const plain = text.includes('@') ? text.replace(/\S+@\S+/g, ';') : text.replace(/^(\d+)\.0$/, '$1');
+  const plain = text.includes('@') ? text.replace(/\S{1,64}@\S+/g, ';') : text.replace(/^(\d+)\.0$/, '$1');
   return (plain.match(NUMBER) ?? []).flatMap(splitRun).filter((phone) => isPlausible(phone) && !DATE.test(phone));
 }
 

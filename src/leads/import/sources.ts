@@ -6,8 +6,10 @@ import { LeadlineError } from '../../base/errors.js';
 import { readAddress } from '../../crawler/address.js';
 import type { Crawler } from '../../crawler/crawler.js';
 import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from './limits.js';
-import { googleSheetExport, sharedFileUrl } from './shared-links.js';
 
+const SHEET = /^(?:https?:\/\/)?docs\.google\.com\/spreadsheets\/(?:u\/\d+\/)?d\/(e\/)?([\w-]+)(\/gviz\/)?/i;
+const DRIVE_FILE = /^(?:https?:\/\/)?drive\.google\.com\/file\/(?:u\/\d+\/)?d\/([\w-]+)/i;
+const DROPBOX_PREVIEW = /^(https:\/\/(?:www\.)?dropbox\.com\/.*[?&]dl=)0/i;
 const PRIVATE_SHEET =
   'This Google Sheet is private or does not exist. In Sheets, choose Share and set General access to "Anyone with the link", or download it as CSV or XLSX and upload that.';
 
@@ -30,6 +32,25 @@ export async function readUrl(typed: string, crawler: Pick<Crawler, 'download'>)
   if (sheet && isDenied) throw downloadFailed(PRIVATE_SHEET);
   if (!outcome.ok) throw downloadFailed(`The file could not be fetched: ${outcome.reason}.`);
   return outcome.value.bytes;
+}
+
+/** Where a shared or published Google Sheet can be downloaded: the tab that the link names, or else the workbook. */
+function googleSheetExport(link: string): string | undefined {
+  const [, published, id, isQuery] = SHEET.exec(link.trim()) ?? [];
+  if (!id) return undefined;
+  if (isQuery) return link;
+  const tab = /[#?&]gid=(\d+)/.exec(link)?.[1];
+  const format = tab ? `csv&gid=${tab}` : 'xlsx';
+  const path = published ? `e/${id}/pub?output=${format}` : `${id}/export?format=${format}`;
+  return `https://docs.google.com/spreadsheets/d/${path}`;
+}
+
+/** The file behind a Google Drive or Dropbox link, which by itself opens a preview page. */
+function sharedFileUrl(link: string): string {
+  const id = DRIVE_FILE.exec(link.trim())?.[1];
+  return id
+    ? `https://drive.google.com/uc?export=download&id=${id}`
+    : link.trim().replace(DROPBOX_PREVIEW, (_, start: string) => `${start}1`);
 }
 
 function downloadFailed(problem: string): LeadlineError {

@@ -5,7 +5,8 @@ import { holdsOnly, phonesIn } from './phones.js';
 
 export type ContactKind = 'emails' | 'website' | 'phone';
 
-export const LONGEST_CONTACT_CELL = 4000;
+const LONGEST_CONTACT_CELL = 4000;
+const LONGEST_BARE_CONTACT = 1000;
 const EMAIL = /^[\p{L}\p{N}_][\p{L}\p{N}._%+'&=-]*@(?:[\p{L}\p{N}-]+\.)+\p{L}[\p{L}\p{N}-]+$/u;
 /** Amounts, coordinates, ZIP+4 codes, tax numbers and IP addresses. */
 const OTHER_NUMBER =
@@ -49,7 +50,7 @@ export function contactsIn(cell: string, kind: ContactKind): string[] {
 /** What a cell is, when it is a contact, or a list of one kind of them, and nothing else. */
 export function kindOf(cell: string | undefined): ContactKind | undefined {
   const text = bare(cell);
-  if (!text || text.length > LONGEST_CONTACT_CELL) return undefined;
+  if (!text || text.length > LONGEST_BARE_CONTACT) return undefined;
   const phones = /^(?:tel:|[(+\d])/i.test(text) && !OTHER_NUMBER.test(text) ? phonesIn(text) : [];
   if (phones.length && holdsOnly(text.replace(/,? *(?:ext\.?|x|#) *\d+$/i, ''), phones.map(withoutExtension))) {
     return 'phone';
@@ -57,7 +58,7 @@ export function kindOf(cell: string | undefined): ContactKind | undefined {
   const words = text
     .replace(LIST_MARK, '')
     .replace(/^[^<>@]*<(.*)>$/, '$1')
-    .split(/\s+:::\s+|[,;]?\s+|[,;](?![^/]*\/|\S*=)/)
+    .split(/\s+:::\s+|[,;]?\s+|[,;](?![^/]{0,200}\/|\S{0,200}=)/)
     .filter(Boolean);
   if (words.length === 0) return undefined;
   if (words.every((word) => !word.includes('/') && contactsIn(word, 'emails').length)) return 'emails';
