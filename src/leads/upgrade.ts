@@ -5,7 +5,7 @@ import { rereadEntry, rereadSheet } from './import/reread.js';
 import type { Business, ImportedRow, NewLead } from './lead.js';
 import { readAgain } from './reimport.js';
 import type { Addition, Draft } from './storage/draft.js';
-import type { Format1Lead, Format1Manifest } from './storage/format-1.js';
+import type { Format1Lead, Format1Manifest } from './storage/manifest.js';
 import type { Records } from './storage/records.js';
 
 const SAMPLE_ROWS = 1000;

@@ -36,7 +36,7 @@ describe('two Standby runs', () => {
   it('shows every lead that a job made known, though its process died just after adding them', async () => {
     const site = await world.siteWith('desk@survivor.example');
     world.apify.nextRun({ items: [place(1, { website: site.url }), place(2)] });
-    const storingRows = /^PUT \/key-value-stores\/.*\/records\/.*\.rows\./;
+    const storingRows = /^PUT \/key-value-stores\/.*\/records\/.*\.rows\.leads\./;
     world.apify.inject(storingRows, { hang: true });
     world.apify.requests.length = 0;
     const runs = world.apify.runs.length;

@@ -7,8 +7,14 @@ import { Sequence } from '../../store/sequence.js';
 import type { Store } from '../../store/store.js';
 import type { Lead } from '../lead.js';
 import { Draft, type ListRules } from './draft.js';
-import { type Format1Manifest, isFormat1 } from './format-1.js';
-import { emptyManifest, type Manifest, recordKeys, type SegmentRef } from './manifest.js';
+import {
+  emptyManifest,
+  type Format1Manifest,
+  isFormat1,
+  type Manifest,
+  recordKeys,
+  type SegmentRef,
+} from './manifest.js';
 import { parseRecordKey, RECORD_PREFIX, Records, ReplacedRecord } from './records.js';
 import { readSegment } from './segments.js';
 

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { JsonObject } from '../../base/json.js';
-import type { Sheet } from '../lead.js';
+import type { Business, Sheet } from '../lead.js';
 import type { Totals } from '../totals.js';
 
 // Without vowels, a tag spells no word and no month.
@@ -115,4 +115,22 @@ export function versionOf(manifest: Manifest | undefined): string {
 export function serialOf({ tag, lastSerial }: Manifest, id: string): number | undefined {
   const [, itsTag, digits] = /^([a-z]+)-([1-9]\d*)$/.exec(id.trim().toLowerCase()) ?? [];
   return itsTag === tag && Number(digits) <= lastSerial ? Number(digits) : undefined;
+}
+
+export interface Format1Manifest extends Pick<Manifest, 'name' | 'createdAt' | 'updatedAt' | 'searches' | 'receipts'> {
+  lastId: number;
+  segments: { key: string }[];
+  index: { key: string }[];
+  sheets: { id: string; headers: string[]; extra: number[] }[];
+}
+
+export interface Format1Lead {
+  id: number;
+  firstSeen: string;
+  imported?: { sheet: string; cells: string[]; fields: Business };
+  found?: Business;
+}
+
+export function isFormat1(manifest: Manifest | Format1Manifest): manifest is Format1Manifest {
+  return 'lastId' in manifest;
 }
