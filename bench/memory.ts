@@ -15,9 +15,9 @@ const SEARCH_LEADS = 20_000;
 const { values } = parseArgs({ options: { imports: { type: 'string', default: '3' } } });
 const projects = Array.from({ length: Number(values.imports) }, (_, index) => `list-${index}`);
 
-/** As many rows as an import may have, padded to just under its 20 MB. */
+/** As many rows as an import may have, padded to just under its 20 MB. One curly quote doubles the text's memory. */
 function largestFile(index: number): string {
-  const csv = crmExport(IMPORT_ROWS, index * IMPORT_ROWS);
+  const csv = crmExport(IMPORT_ROWS, index * IMPORT_ROWS).replace('Called', 'Didn’t call');
   const padding = 'x'.repeat(Math.floor((20 * 2 ** 20 - Buffer.byteLength(csv)) / (IMPORT_ROWS + 1)) - 1);
   return csv.replaceAll('\r\n', `,${padding}\r\n`);
 }
