@@ -31,6 +31,8 @@ export type Supply = (intake: Intake) => Promise<void>;
 
 /** Its answers may differ between replays, so a decision to start a run belongs in a step. */
 export interface Intake {
+  /** How many of the businesses that were added have been examined. */
+  readonly examined: number;
   add(businesses: Business[]): void;
   /** For a free supply. Waits until the pipeline needs more than it was given (true), or has ended (false). */
   wantsMore(): Promise<boolean>;

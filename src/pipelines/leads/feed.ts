@@ -43,6 +43,7 @@ export async function candidatesOf(job: JobContext, batch: CandidateBatch): Prom
  */
 export class Feed implements Intake, Standing {
   leadCount = 0;
+  examined = 0;
   polls = 0;
   hasEnded = false;
   /** Those of a free source are let go once they are in a batch that has been handed out. */
@@ -52,7 +53,6 @@ export class Feed implements Intake, Standing {
   private handedOut = 0;
   private opened = 0;
   private openBatches = 0;
-  private examined = 0;
   /** The businesses that were not ruled out at first sight. */
   private readonly hopefuls = { pending: 0, examined: 0 };
   private isAwaited = false;
