@@ -120,7 +120,7 @@ it('never plans a wave whose row limits could cost more than is left', () => {
         const worstUsd = limits.reduce((sum, limit) => sum + (limit && price.startUsd + limit * price.unitUsd), 0);
         expect(limits.every((limit) => Number.isInteger(limit) && limit >= 0)).toBe(true);
         expect(worstUsd).toBeLessThanOrEqual(Math.min(allowanceUsd, ceilingUsd) + 1e-6);
-        expect(worstUsd > 0).toBe(Math.min(allowanceUsd, ceilingUsd) > 0);
+        expect(worstUsd > 0).toBe(allowanceUsd > 0 && ceilingUsd >= price.minCapUsd);
       },
     ),
     { seed: 5, numRuns: 500 },

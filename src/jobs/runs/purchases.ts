@@ -7,7 +7,8 @@ import type { Store } from '../../store/store.js';
 import type { Actor, FinishedRun, Holding } from '../kind.js';
 import { boughtKey, JOBS_KEPT_MS } from '../record.js';
 import { isErased } from '../row-parts.js';
-import { errorOf } from '../scrapes/error-items.js';
+import { fieldsOf } from '../scrapes/columns.js';
+import { ERROR_FIELDS, errorOf } from '../scrapes/error-items.js';
 import { queryFinder } from '../scrapes/tally.js';
 import type { BoughtItems } from './bought-items.js';
 import { lookForStart } from './lost-start.js';
@@ -64,7 +65,7 @@ export const lastUseKey = (buyer: string): string => boughtKey(buyer, 'used');
 /** The owner's purchases, and what each can still give a job that did not pay for it. */
 export class Purchases {
   private readonly records = new LRUCache<string, Purchase>({ max: 300, ttl: 5000 });
-  private readonly surveys = new LRUCache<string, Promise<Survey | undefined>>({ max: 50, ttl: 5000 });
+  private readonly surveys = new LRUCache<string, Promise<Survey | undefined>>({ max: 50, ttl: 300_000 });
   private readonly deliveries = new LRUCache<string, number>({ max: 2000 });
 
   constructor(
@@ -178,7 +179,9 @@ export class Purchases {
       actor,
     );
     const survey: Survey = { searchOf: [], isCounted: [], found: new Map(), failed: new Set() };
-    const options = { succeededAt: ending === 'succeeded' ? endedAt : undefined };
+    // `counts` may read any field.
+    const fields = actor.counts ? undefined : [...ERROR_FIELDS, ...fieldsOf(actor.queryKey ? { key: actor.queryKey } : {})];
+    const options = { fields, succeededAt: ending === 'succeeded' ? endedAt : undefined };
     for await (const { items } of this.items.pages(api, { datasetId, buyer: buyerOf(id) }, options)) {
       for (const item of items) {
         const index = indexOf(item) ?? NO_SEARCH;

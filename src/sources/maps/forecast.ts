@@ -4,7 +4,7 @@ import { findArea, townsOf } from '../../geography/locations.js';
 import { type Forecast, MAX_JOB_ROWS, type Market } from '../../jobs/kind.js';
 import { forecastOf } from '../../jobs/money/admission.js';
 import { type ActorRun, listed } from '../../jobs/scrapes/scrape.js';
-import { historySubject, type LastSearch, placesFor, yieldOf } from './history.js';
+import { filtersOf, historySubject, type LastSearch, placesFor, yieldOf } from './history.js';
 import { expectedScrape, type LocalSearch, localRun, localSearchOf, type MapsSearch } from './searches.js';
 import { evenShare, type Purse } from './waves.js';
 
@@ -105,8 +105,9 @@ async function townsAhead(
   const enough = targetLeads ? (MOST_OVER_ESTIMATE * targetLeads) / yieldOf(search, last) : maxResults * queries.length;
   const held = new Map<string, number>();
   let heldPlaces = 0;
-  // The latest towns of a project may hold places that its last target did not need.
-  const order = [...[...searched].slice(-TOWNS_LOOKED_UP_AT_ONCE), ...towns.filter((town) => !searched.has(town))];
+  // A project has had all the leads of its other towns, unless the filters were different.
+  const spare = last?.filters === filtersOf(search) ? (last.spareTowns ?? []) : [...searched].slice(-MOST_TOWNS);
+  const order = [...spare.filter((town) => searched.has(town)), ...towns.filter((town) => !searched.has(town))];
   for (let from = 0, misses = 0; from < order.length && heldPlaces < enough && misses < TOWNS_LOOKED_UP_AT_ONCE; ) {
     const batch = order.slice(from, from + TOWNS_LOOKED_UP_AT_ONCE);
     const offers = await Promise.all(
@@ -165,7 +166,7 @@ async function forTarget(
   const mostLeadsOf = ({ missing, heldLeads, terms: { last, towns } }: Prospect): number => {
     if (!missing.queries.length) return heldLeads;
     if (!last?.isExhausted || towns) return Number.POSITIVE_INFINITY;
-    return project ? 0 : last.leads;
+    return project ? 0 : Math.floor(last.places * yieldOf(search, last));
   };
   const share = evenShare(prospects.map(mostLeadsOf), targetLeads);
   const purchases = prospects.flatMap(({ run, missing, heldLeads, terms }) => {
@@ -203,7 +204,7 @@ export function leadsToBuy(share: number, inHand: number, unsearchedPart: number
 }
 
 function historyNotes(prospects: Prospect[], { unitUsd, startUsd }: Purse['price']): string[] {
-  const barren = prospects.filter(({ terms, missing }) => terms.last?.leads === 0 && missing.queries.length > 0);
+  const barren = prospects.filter(({ terms, missing }) => terms.last?.leads === 0 && terms.last.places > 0 && missing.queries.length > 0);
   if (!barren.length) return [];
   const usd = sumUsd(barren.map(({ terms }) => startUsd + (terms.last?.places ?? 0) * unitUsd));
   const labels = listed(barren.map(({ run }) => run.label));

@@ -9,12 +9,16 @@ const PLACES_THAT_TELL = 20;
 /** What one location's search gave the last time that it was made for this project, or without one. */
 export interface LastSearch {
   places: number;
+  /** Those of them that were looked at before the target was met, and the leads among these. */
+  examined: number;
   leads: number;
   /** Maps had no more places. */
   isExhausted: boolean;
   filters: string;
   /** For a state or country, every town that has been searched. */
   towns?: string[];
+  /** Those of them that may hold leads which the target did not need. */
+  spareTowns?: string[];
 }
 
 export const filtersOf = (search: MapsSearch): string => FILTERS.filter((filter) => search[filter]).join();
@@ -28,8 +32,8 @@ export async function historySubject({ queries }: ActorRun, { project }: MapsSea
 /** The share of new places that become leads. */
 export function yieldOf(search: MapsSearch, last?: LastSearch): number {
   // In a town, the places that a project already held would count as misses twice over.
-  const tells = last?.leads && last.places >= PLACES_THAT_TELL && (last.towns || !search.project);
-  if (tells && last.filters === filtersOf(search)) return last.leads / last.places;
+  const tells = last?.leads && last.examined >= PLACES_THAT_TELL && (last.towns || !search.project);
+  if (tells && last.filters === filtersOf(search)) return Math.min(1, last.leads / last.examined);
   return FILTERS.reduce((share, filter) => (search[filter] ? share * USUAL_YIELDS[filter] : share), 1);
 }
 

@@ -27,6 +27,8 @@ export interface LocationParts {
 
 const countOf = (runs: EndedRun[], what: 'places' | 'bought'): number => runs.reduce((sum, run) => sum + run[what], 0);
 
+const townsOf = (runs: EndedRun[]): string[] => runs.flatMap(({ location }) => location ?? []);
+
 /** Whether buying the search again would reach further. */
 export function isCutShort({ run, tally }: EndedRun): boolean {
   return tally.counts.some(
@@ -43,7 +45,7 @@ export class LocationSearch {
   private readonly local: LocalSearch;
   private townsDone = 0;
   private lastWave: EndedRun[] = [];
-  private leadsHeld = 0;
+  private held = { leads: 0, examined: 0 };
 
   constructor(
     private readonly index: number,
@@ -86,7 +88,7 @@ export class LocationSearch {
     const [first] = await this.runAll(specs, (place) => `held-${this.index}-${place}`);
     if (first && !towns)
       this.missing = { ...this.local, queries: this.local.queries.filter((_, place) => !first.run.held[place]) };
-    if (first && towns) this.leadsHeld = await this.leads();
+    if (first && towns) this.held = { leads: await this.leads(), examined: this.parts.intake.examined };
   }
 
   /** Makes this very run, as the location's only one. */
@@ -119,7 +121,7 @@ export class LocationSearch {
 
   /** For the estimates of later calls, and so that they go on in other towns. */
   async remember(): Promise<void> {
-    const { job, search } = this.parts;
+    const { job, search, intake } = this.parts;
     const { last, towns } = this.terms;
     const searched = this.ended.filter(
       ({ places, run, spec }) => places > 0 || (run.ending === 'succeeded' && !spec.onlyHeld),
@@ -129,12 +131,14 @@ export class LocationSearch {
     const counted = towns ? searched.filter(({ spec }) => !spec.onlyHeld) : searched;
     const now: LastSearch = {
       places: countOf(counted, 'places'),
-      leads: (await this.leads()) - this.leadsHeld,
+      leads: (await this.leads()) - this.held.leads,
+      examined: intake.examined - this.held.examined,
       isExhausted: !towns && !searched.some(isCutShort),
       filters: filtersOf(search),
-      towns: towns && [...new Set([...(last?.towns ?? []), ...searched.flatMap(({ location }) => location ?? [])])],
+      towns: towns && [...new Set([...(last?.towns ?? []), ...townsOf(searched)])],
+      spareTowns: towns && search.targetLeads && intake.hasEnough() ? townsOf(this.lastWave.length ? this.lastWave : searched) : [],
     };
-    const untried = { ...now, places: last?.places ?? 0, leads: last?.leads ?? 0 };
+    const untried = { ...now, places: last?.places ?? 0, examined: last?.examined ?? 0, leads: last?.leads ?? 0 };
     await job.remember(await historySubject(this.asked, search), counted.length ? now : untried);
   }
 

@@ -51,7 +51,7 @@ export async function mapsSource(search: MapsSearch, { job }: SourceContext): Pr
       await location.remember();
     }),
     remarks({ delivered, funnel }) {
-      if (delivered === targetLeads) return { notes: knownNotes(funnel) };
+      if (delivered === targetLeads) return { notes: [...townNotes(locations, search), ...knownNotes(funnel)] };
       const ended = locations.flatMap((location) => location.ended);
       const { notes, failure } = summarise(
         scrape,

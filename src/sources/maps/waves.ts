@@ -46,6 +46,7 @@ export function evenShare(most: number[], target: number): number {
 export function nextWave(demands: Demand[], { price, allowanceUsd, ceilingUsd, isYieldUnsure }: Purse): number[] {
   const placesFor = (usd: number): number =>
     Math.max(0, Math.floor((usd - demands.length * price.startUsd) / price.unitUsd + 1e-6));
+  if (ceilingUsd < price.minCapUsd) return demands.map(() => 0);
   const affordable = placesFor(Math.min(allowanceUsd, ceilingUsd));
   const needed = sum(demands.map(({ places }) => places));
   if (demands.length === 1) {
