@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../base/json.js';
 import type { JobPlan } from '../jobs/kind.js';
-import type { Services, Tool, ToolContext } from './tool.js';
+import type { Services, Tool } from './tool.js';
 
 export const spendingArguments = {
   dryRun: z.boolean().optional(),
@@ -19,8 +19,6 @@ interface JobToolDefinition<Input extends z.ZodObject>
   plan(args: z.output<Input>, services: Services): JobPlan;
   /** Whatever besides the arguments makes two calls the same job. */
   identity?(args: z.output<Input>, services: Services): Promise<unknown>;
-  /** Runs when a `done` job has answered a later call, to redo what that call would have done besides giving rows. */
-  onReuse?(args: z.output<Input>, jobId: string, context: ToolContext): Promise<void>;
 }
 
 export function defineJobTool<Input extends z.ZodObject>(definition: JobToolDefinition<Input>): Tool {
@@ -35,14 +33,10 @@ export function defineJobTool<Input extends z.ZodObject>(definition: JobToolDefi
     input: input.safeExtend(spendingArguments),
     effect: 'spends',
     plan: (args, services) => ({ ...definition.plan(typed(args), services), rowKind }),
-    async call({ dryRun, maxCostUsd, fresh, ...args }, context) {
-      const { services, caller } = context;
+    async call({ dryRun, maxCostUsd, fresh, ...args }, { services, caller }) {
       const options = spending.parse({ dryRun, maxCostUsd, fresh });
       const identity = await definition.identity?.(typed(args), services);
-      const reply = await services.jobs.call({ tool: name, args, identity, ...options }, caller);
-      if (reply.reused && reply.jobId && reply.status === 'done')
-        await definition.onReuse?.(typed(args), reply.jobId, context);
-      return reply;
+      return services.jobs.call({ tool: name, args, identity, ...options }, caller);
     },
   };
 }

@@ -180,7 +180,9 @@ export class Purchases {
     );
     const survey: Survey = { searchOf: [], isCounted: [], found: new Map(), failed: new Set() };
     // `counts` may read any field.
-    const fields = actor.counts ? undefined : [...ERROR_FIELDS, ...fieldsOf(actor.queryKey ? { key: actor.queryKey } : {})];
+    const fields = actor.counts
+      ? undefined
+      : [...ERROR_FIELDS, ...fieldsOf(actor.queryKey ? { key: actor.queryKey } : {})];
     const options = { fields, succeededAt: ending === 'succeeded' ? endedAt : undefined };
     for await (const { items } of this.items.pages(api, { datasetId, buyer: buyerOf(id) }, options)) {
       for (const item of items) {

@@ -204,7 +204,9 @@ export function leadsToBuy(share: number, inHand: number, unsearchedPart: number
 }
 
 function historyNotes(prospects: Prospect[], { unitUsd, startUsd }: Purse['price']): string[] {
-  const barren = prospects.filter(({ terms, missing }) => terms.last?.leads === 0 && terms.last.places > 0 && missing.queries.length > 0);
+  const barren = prospects.filter(
+    ({ terms, missing }) => terms.last?.leads === 0 && terms.last.places > 0 && missing.queries.length > 0,
+  );
   if (!barren.length) return [];
   const usd = sumUsd(barren.map(({ terms }) => startUsd + (terms.last?.places ?? 0) * unitUsd));
   const labels = listed(barren.map(({ run }) => run.label));

@@ -136,7 +136,10 @@ export class LocationSearch {
       isExhausted: !towns && !searched.some(isCutShort),
       filters: filtersOf(search),
       towns: towns && [...new Set([...(last?.towns ?? []), ...townsOf(searched)])],
-      spareTowns: towns && search.targetLeads && intake.hasEnough() ? townsOf(this.lastWave.length ? this.lastWave : searched) : [],
+      spareTowns:
+        towns && search.targetLeads && intake.hasEnough()
+          ? townsOf(this.lastWave.length ? this.lastWave : searched)
+          : [],
     };
     const untried = { ...now, places: last?.places ?? 0, examined: last?.examined ?? 0, leads: last?.leads ?? 0 };
     await job.remember(await historySubject(this.asked, search), counted.length ? now : untried);
