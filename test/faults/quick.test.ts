@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { playSeeds, type Result } from './play.js';
 
-// Between them: both stores, two processes, every kind of call, and a day limit that binds.
-const SEEDS = [29, 40, 42, 52];
+// Between them: both stores, two processes, related calls, targets, later visits, a wrong clock and refused aborts.
+const SEEDS = [11, 80, 111, 117];
 
 it('keeps its promise through kills and faults', async () => {
   const results: Result[] = [];
