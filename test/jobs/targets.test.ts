@@ -90,6 +90,13 @@ it('allows for the usual yield of a filter', async () => {
   expect((await server.call(LEADS, args)).cost).toMatchObject({ scraperUsd: 0.80005, maxUsd: 1.6001 });
 });
 
+it('does not count places that a met target left unexamined against the next estimate', async () => {
+  const args = { searchQueries: ['bakers'], locations: ['Austin, TX', 'Dallas'] };
+  await leads({ ...args, targetLeads: 100 });
+  const { cost } = await server.call(LEADS, { ...args, targetLeads: 900, fresh: true, dryRun: true });
+  expect(cost.scraperUsd).toBeCloseTo(3.6, 2);
+});
+
 it('estimates what a weekly search cost last time, and says that it gave nothing', async () => {
   supply(() => 575);
   const weekly = { searchQueries: ['dentists'], locations: ['Tyler, TX'], project: 'weekly', targetLeads: 200 };
