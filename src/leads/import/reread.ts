@@ -20,10 +20,6 @@ export function readCells(sheet: Sheet, cells: string[]): ImportedRow {
   return read(cells).imported;
 }
 
-export function fieldsOfCells(sheet: Sheet, cells: string[]): Business {
-  return readCells(sheet, cells).fields;
-}
-
 /** The phones that a stored do-not-contact entry holds in a form that matches nobody, such as two in one text. */
 export function rereadEntry({ phone, otherPhones = [] }: Business): Business[] {
   const stored = phone ? [phone, ...otherPhones] : otherPhones;
