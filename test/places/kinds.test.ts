@@ -19,7 +19,9 @@ describe('kinds of business', () => {
 
   it('has everyday names only for categories that Overture uses', () => {
     // Releases have "doctor", which Overture's own list lacks.
-    const unknown = EVERYDAY_NAMES.flatMap(({ ids }) => ids).filter((id) => !CATEGORIES.has(id) && id !== 'doctor');
+    const unknown = EVERYDAY_NAMES.flatMap(({ ids }) => ids.map((id) => id.split('+')[0])).filter(
+      (id) => !CATEGORIES.has(id) && id !== 'doctor',
+    );
     expect(unknown).toEqual([]);
   });
 
@@ -31,6 +33,9 @@ describe('kinds of business', () => {
     ['Ace', 'hardware_store', 'Palace Hardware', false],
     ['holistic dentists', 'dental_clinic', 'Boulder Holistic Care', true],
     ['holistic dentists', 'dental_clinic', 'Boulder Smiles', false],
+    ['florists', 'flowers_and_gifts_store', 'Fiori Flowers', true],
+    ['florists', 'flowers_and_gifts_store', 'Old Tibet', false],
+    ['Staples', 'horse_boarding', 'Hill Farm', false],
     ['dentists and vets', 'veterinarian', 'Paws', true],
     ['padel clubs', 'padel_club', 'Smash', true],
     ['寿司', 'restaurant', 'はま寿司渋谷店', true],

@@ -118,6 +118,18 @@ travel_agent: travel agencies
 motor_freight_trucking: trucking companies
 steel_fabricator: manufacturers
 commercial_printer: print shops
+florist !gift_shop: florists, fleuristes
+gym !yoga_studio: gyms, gimnasios
+fitness_trainer !train: trainers
+pet_boarding !caterer: catteries
+betting_center !bookstore: bookies
+painting !shopping_mall: Maler
+bar !attorney_or_law_firm: bares
+casting_molding_service !foundation_repair: foundries
+indian_restaurant !burger_restaurant: Indian takeaways, curry houses
+family_practice !surgery: GP surgeries
+bakery: boulangeries, Bäckereien, panaderías
+attorney_or_law_firm: laywers
 `
   .trim()
   .split('\n')

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { plainWords } from '../../geography/name-key.js';
 import { CATEGORIES, EVERYDAY_NAMES, familyOf, labelOfCategory } from './categories.js';
-import { keysOfKind, keysOfQuery, singular, UNRECORDED, usualForm } from './words.js';
+import { keysOf, singular, UNRECORDED, usualForm } from './words.js';
 
 /** A place fits if it is of one of the categories (or none is given), and its name has all the words. */
 export interface Criterion {
@@ -17,10 +17,10 @@ export interface Kind {
 }
 
 const LABELS_SHOWN = 4;
-const SHORTEST_CORRECTED = 7;
+const SHORTEST_CORRECTED = 6;
 
 /** For each of a phrase's keys, the categories. */
-const phrasebook = [0, 1, 2].map(() => new Map<string, string[]>());
+const phrasebook = keysOf([]).map(() => new Map<string, string[]>());
 const vocabulary = new Set<string>();
 
 /** A key means what its first teacher says, so that everyday names overrule Overture's, and those the earlier ones. */
@@ -30,7 +30,7 @@ function learn(entries: { phrases: string[]; ids: string[] }[]): void {
     for (const phrase of phrases) {
       const words = phrase.split(/[_ ]/).map(usualForm);
       for (const word of words) vocabulary.add(word);
-      keysOfKind(words).forEach((key, strictness) => {
+      keysOf(words).forEach((key, strictness) => {
         const known = phrasebook[strictness]?.get(key);
         if (!key || (known && !learnt[strictness]?.has(key))) return;
         phrasebook[strictness]?.set(key, [...new Set([...(known ?? []), ...ids])]);
@@ -45,7 +45,7 @@ function halvesOf(id: string): string[] {
   const [first, second] = id.split(/_(?:and|or)_/);
   if (!second || /^(?:suppl|equipment|accessor)[a-z]*$/.test(second)) return [];
   const halves = [second, [first, ...second.split('_').slice(1)].join('_')];
-  return halves.filter((half) => keysOfKind(half.split('_').map(usualForm))[2]);
+  return halves.filter((half) => keysOf(half.split('_').map(usualForm))[3]);
 }
 
 const categories = [...CATEGORIES.values()];
@@ -59,37 +59,43 @@ export function isKind(query: string): boolean {
 
 export function kindOf(query: string): Kind {
   const named = categoriesNamed(query);
-  if (named) return { criteria: [criterionFor(named)], description: `means ${describe(named)}` };
+  if (named) return { criteria: criteriaFor(named), description: `means ${describe(named)}` };
 
   const typed = plainWords(query);
   const byName: Criterion = { nameWords: typed.map(singular) };
   // "holistic dentists" are dentists with that word in their names, and "Wells Fargo Bank" may be filed as anything.
   for (let start = 1; start < typed.length; start++) {
-    const ids = meaningsOf(typed.slice(start).map(usualForm)).slice(0, -1).find(Boolean);
+    const ids = meaningsOf(typed.slice(start).map(usualForm)).slice(0, 2).find(Boolean);
     if (!ids) continue;
     const words = typed.slice(0, start).filter((word) => !UNRECORDED.has(word));
     return {
-      criteria: [criterionFor(ids, words.map(singular)), byName],
+      criteria: [...criteriaFor(ids, words.map(singular)), byName],
       description: `means ${describe(ids)} with "${words.join(' ')}" in the name, or any business with all its words in the name`,
     };
   }
-  const [, key] = keysOfQuery(typed.map(usualForm));
-  const isNewCategory = (id: string): boolean =>
-    !CATEGORIES.has(id) && keysOfKind(id.split('_').map(usualForm))[1] === key;
+  const [, key] = keysOf(typed.map(usualForm));
+  const isNewCategory = (id: string): boolean => !CATEGORIES.has(id) && keysOf(id.split('_').map(usualForm))[1] === key;
   return {
     criteria: [byName, { isCategory: isNewCategory, nameWords: [] }],
     description: "is no known kind of business, so it is searched for in businesses' names",
   };
 }
 
-function criterionFor(ids: string[], nameWords: string[] = []): Criterion {
-  const family = familyOf(ids);
-  return { isCategory: (id) => family.has(id), nameWords };
+/** An ID may be followed by a word that the place's name must have: "gym+crossfit". */
+function criteriaFor(ids: string[], nameWords: string[] = []): Criterion[] {
+  return ids.map((entry) => {
+    const [id = '', ...ownWords] = entry.split('+');
+    const family = familyOf(id);
+    return { isCategory: (category) => family.has(category), nameWords: [...nameWords, ...ownWords] };
+  });
 }
 
 function describe(ids: string[]): string {
+  const labels = ids
+    .map((entry) => entry.split('+'))
+    .map(([id = '', word]) => labelOfCategory(id) + (word ? ` named "${word}"` : ''));
   const more = ids.length > LABELS_SHOWN ? ` and ${ids.length - LABELS_SHOWN} more` : '';
-  return `${ids.slice(0, LABELS_SHOWN).map(labelOfCategory).join(', ')}${more}`;
+  return `${labels.slice(0, LABELS_SHOWN).join(', ')}${more}`;
 }
 
 /** Of the whole query, or of each of its parts: "bars and restaurants". */
@@ -115,19 +121,20 @@ function categoriesOf(typed: string[]): string[] | undefined {
 
 /** By each of the phrase's keys, from the strictest to the loosest. */
 function meaningsOf(words: string[]): (string[] | undefined)[] {
-  return keysOfQuery(words).map((key, strictness) => phrasebook[strictness]?.get(key));
+  return keysOf(words).map((key, strictness) => phrasebook[strictness]?.get(key));
 }
 
 function lookUp(words: string[]): string[] | undefined {
   return meaningsOf(words).find(Boolean);
 }
 
-/** A long word with one letter wrong, or two swapped. Short ones are too often a name: "Staples". */
+/** A word with a letter missing or two swapped, or a long one with a letter wrong. "Staples" are no stables. */
 function corrected(word: string): string {
   if (word.length < SHORTEST_CORRECTED || vocabulary.has(word)) return word;
   const letters = (text: string): string => [...text].sort().join('');
   const isSlip = (known: string, edits = distance(word, known)): boolean =>
-    edits === 1 || (edits === 2 && letters(known) === letters(word));
+    (edits === 1 && Math.max(word.length, known.length) > SHORTEST_CORRECTED) ||
+    (edits === 2 && letters(known) === letters(word));
   return [...vocabulary].find((known) => known[0] === word[0] && isSlip(known)) ?? word;
 }
 

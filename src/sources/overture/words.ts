@@ -16,20 +16,23 @@ const SAME_WORDS = new Map(
 const GENERIC = wordSet(`service company firm agency business office practice clinic center provider specialist
   professional contractor facility studio place spot joint venue organization establishment and or of the b2b`);
 /** A query may have one of these too many: "roof repair", "sign shop". */
-const SPARE = wordSet('food cuisine repair installation installer fitter sale shop class club doctor');
-/** A query may lack one of these: "sushi", "mattresses". */
-const IMPLIED = new Set([...SPARE, 'store', 'restaurant']);
+const SPARE = wordSet('food cuisine repair installation installer fitter sale shop class club doctor takeaway takeout');
+/** A query may name only what such a place sells: "sushi", "mattresses". */
+const SELLERS = wordSet('store shop restaurant');
 /** The data does not record these. */
 export const UNRECORDED =
   wordSet(`best top good great rated local nearby near around me all any small independent licensed
   certified emergency residential commercial private family owned affordable cheap new owner lead list general of the a`);
 
+/** Shorter roots join words that have nothing in common: "cattery" and "caterer". */
+const SHORTEST_ROOT = 4;
 const ENDING = /(?:ician|ation|ment|ist|ics?|ing|ant|[eo]r|(?<=ct)ur|(?<=t)r|ry|y|e)$/;
 
+/** The same for a word and its plural. "Bookie" and "bookies" both give "booky", as "bakeries" gives "bakery". */
 export function singular(word: string): string {
   if (/(?:ss|us|is)$|^.?.$|^(?:[aeiou].|.[aeiou])s$/.test(word)) return word;
   return word
-    .replace(/(?<=..[^aeiou])ies$/, (ending) => (/^(?:mov|smooth|cook|trad)ies$/.test(word) ? ending : 'y'))
+    .replace(/(?<=..[^aeiou])ies?$/, 'y')
     .replace(/(?<=ch|sh|x|ss)es$|s$/, '')
     .replace(/(?<=[a-z]{3})men$/, 'man');
 }
@@ -44,20 +47,22 @@ export function usualForm(word: string): string {
 function rootOf(word: string): string {
   if (word === 'lawyer') return 'law';
   if (word === 'shop') return rootOf('store');
-  const root = word.replace(ENDING, '').replace(/(.)\1$/, '$1');
-  return root.length < 3 || root === word ? word : rootOf(root);
+  const root = word.replace(ENDING, '');
+  return root.length < SHORTEST_ROOT || root === word ? word : rootOf(root.replace(/(?<=...)(.)\1$/, '$1'));
 }
 
 /** From the strictest to the loosest. A query means a kind if one of its keys equals the kind's. */
-export type PhraseKeys = [exact: string, telling: string, bare: string];
+export type PhraseKeys = [exact: string, telling: string, bare: string, goods: string];
 
-export const keysOfQuery = (words: string[]): PhraseKeys => keysWithout(SPARE, words);
-export const keysOfKind = (words: string[]): PhraseKeys => keysWithout(IMPLIED, words);
-
-function keysWithout(vague: Set<string>, words: string[]): PhraseKeys {
+export function keysOf(words: string[]): PhraseKeys {
   const telling = words.filter((word) => !GENERIC.has(word));
-  // What is left of "family practice" must not be taken for it.
-  const roots = (kept: string[]): string =>
-    kept.every((word) => UNRECORDED.has(word)) ? '' : kept.map(rootOf).sort().join(' ');
-  return [words.join(' '), roots(telling), roots(telling.filter((word) => !vague.has(word)))];
+  const bare = telling.filter((word) => !SPARE.has(word));
+  // Goods keep their endings, since a bookie sells no books.
+  const goods = bare.filter((word) => !SELLERS.has(word));
+  return [words.join(' '), keyOf(telling, rootOf), keyOf(bare, rootOf), keyOf(goods, String)];
+}
+
+/** What is left of "family practice" must not be taken for it. */
+function keyOf(words: string[], formOf: (word: string) => string): string {
+  return words.every((word) => UNRECORDED.has(word)) ? '' : words.map(formOf).sort().join(' ');
 }
