@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { type Locale, liesIn, localesOf, regionOf } from './gazetteer.js';
 import { type Box, boxesAround, builtUpRadiusKm, distanceKm, type Point } from './geometry.js';
 import { type Area, townsOf } from './locations.js';
@@ -25,6 +26,14 @@ const NAMED_TOWN_KM = 70;
 const SETTLED_MARGIN_KM = 30;
 const SPARSE_MARGIN_KM = 100;
 const SETTLED_TOWNS = 10;
+
+/** Fifty states in one search share their country's. */
+const wholeCountries = new LRUCache<string, Surroundings>({
+  max: 12,
+  ttl: 1000,
+  ttlAutopurge: true,
+  memoMethod: (country) => new Surroundings(country),
+});
 
 export function bordersOf(area: Area): Borders {
   switch (area.kind) {
@@ -74,7 +83,7 @@ function divisionBorders(division: Locale, towns: Locale[]): Borders {
   const boxes = [...byDegree(towns).values()].flatMap((cell) =>
     boxesAround(cell, cell.length < SETTLED_TOWNS ? SPARSE_MARGIN_KM : SETTLED_MARGIN_KM),
   );
-  const around = new Surroundings(division.country);
+  const around = wholeCountries.memo(division.country);
   return {
     boxes,
     contains(spot) {
@@ -126,7 +135,9 @@ class Surroundings {
 
   /** From "CO", "US-CO" or "Colorado". */
   statedRegion({ region }: Spot): Locale | undefined {
-    const regions = region ? this.regions.get(nameKey(region.replace(`${this.country}-`, ''))) : undefined;
+    const regions = region
+      ? this.regions.get(nameKey(region.toUpperCase().replace(`${this.country}-`, '')))
+      : undefined;
     return regions?.length === 1 ? regions[0] : undefined;
   }
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { unzipSync } from 'fflate';
 import { LRUCache } from 'lru-cache';
 import { type Box, holds, type Point } from './geometry.js';
 import { indexPartOf, nameKey } from './name-key.js';
+import { linesOfTable, pathOfTable } from './tables.js';
 
 export type Level = 'country' | 'region' | 'county' | 'town';
 
@@ -48,8 +48,7 @@ export interface ZipCode extends Point {
   reachKm: number;
 }
 
-// The alias in package.json finds the file from the source and from the bundle alike.
-const ARCHIVE = createRequire(import.meta.url).resolve('#data/gazetteer.zip');
+const ARCHIVE = pathOfTable('gazetteer.zip');
 const TOWN_POSITION = /^town\t[^\t]*\t\d+\t([^\t]+)\t([^\t]+)/;
 const KEEP_MS = 60_000;
 
@@ -121,6 +120,18 @@ export function localesOf(country: string, boxes?: Box[]): Locale[] {
 /** The names of the world's countries, regions and larger towns, the most populous first. */
 export function wellKnownNames(): string[] {
   return readTable('well-known.txt').split('\n');
+}
+
+const INFORMAL_AREAS = new Map(
+  linesOfTable('areas.txt').flatMap((line) => {
+    const [names = '', parts = ''] = line.split(/ = ?/);
+    return names.split(', ').map((name) => [nameKey(name), parts.split('; ').filter(Boolean)] as const);
+  }),
+);
+
+/** The names of the places that make up an area that no government has drawn. None, if it is too vague to search. */
+export function informalArea(key: string): string[] | undefined {
+  return INFORMAL_AREAS.get(key);
 }
 
 export function findZipCode(code: string): ZipCode | undefined {

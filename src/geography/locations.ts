@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { LeadlineError } from '../base/errors.js';
 import {
   findZipCode,
+  informalArea,
   type Level,
   type Locale,
   labelOf,
@@ -24,13 +25,17 @@ export type Area = { label: string; namesakes: string[] } & (
 
 const POINT = /^\(? ?([-+]?\d{1,3}(?:\.\d+)?)°? ?([NS])? ?[,; ] ?([-+]?\d{1,3}(?:\.\d+)?)°? ?([EW])? ?\)?$/i;
 const ZIP_CODE = /\b(?:zip(?: code)?:? *)?(\d{5})(?:-\d{4})?\b/i;
+const SIDE = /^(?:north|south|east|west|central) +(\p{L}.*)/iu;
+/** Of the largest place of its name. "Florida area" is not around the town in Cuba. */
+const LEAST_SHARE_FOR_AREA = 0.02;
 const POINT_RADIUS_KM = 10;
 const ZIP_TOWN_KM = 60;
 const MAX_WORDS = 12;
+const WELL_KNOWN_PEOPLE = 50_000;
 const NAMESAKES_SHOWN = 4;
 /** Words around a name that say which of its meanings is wanted. They apply only if the whole is no name. */
 const WORDINGS: { pattern: RegExp; level?: Level; radiusKm?: number }[] = [
-  { pattern: /^the / },
+  { pattern: /^(?:the|in|near|around|all of) / },
   { pattern: /^(?:the )?(?:state|province) of | (?:state|province)\b/, level: 'region' },
   { pattern: /^(?:the )?(?:country|republic) of | country$/, level: 'country' },
   { pattern: /^(?:city|town) of | city\b/, level: 'town' },
@@ -49,15 +54,53 @@ export function requireArea(text: string, radiusKm?: number): Area {
   if (area) return area;
   throw new LeadlineError(
     'unknown_location',
-    `"${text.slice(0, 80)}" is not a known location. The nearest names: ${nearestLabels(text).join('; ')}. ` +
+    `"${text.slice(0, 80)}" is not a known location. The nearest names: ${[...new Set(nearestLabels(text))].join('; ')}. ` +
       'Give a town, a state or province, a country, a US ZIP code, or LAT,LNG.',
   );
 }
 
+/** Nothing for a name that takes several areas. */
 export function findArea(text: string, radiusKm?: number): Area | undefined {
+  const [area, another] = findAreas(text, radiusKm);
+  return another ? undefined : area;
+}
+
+/** One, or several for a name such as "New England". */
+export function findAreas(text: string, radiusKm?: number): Area[] {
+  const key = nameKey(text);
+  const parts = informalParts(key);
+  const areas = parts
+    ? parts.map((part) => areaAmong([part, ...meaningsOf(key)], radiusKm))
+    : [listedArea(text, radiusKm)];
+  return areas.filter((area) => area !== undefined);
+}
+
+/** The parts of an area in `data/areas.txt`, which may be followed by what they lie in: "Yorkshire, UK". */
+function informalParts(key: string): Locale[] | undefined {
+  const words = key.replace(/^the /, '').split(' ').slice(0, MAX_WORDS);
+  for (let length = words.length; length > 0; length--) {
+    const names = informalArea(words.slice(0, length).join(' '));
+    const parts = names?.flatMap((name) => meaningsOf(nameKey(name)).slice(0, 1));
+    const rest = words.slice(length);
+    if (parts && (!rest.length || parts.some((part) => namesAll(rest, lineageOf(part))))) return parts;
+  }
+  return undefined;
+}
+
+function listedArea(text: string, radiusKm?: number): Area | undefined {
   const point = POINT.exec(text.trim().replace(/\s+/g, ' ').replaceAll('−', '-'));
   if (point) return pointArea(point, radiusKm ?? POINT_RADIUS_KM);
-  return ZIP_CODE.test(text) ? zipArea(text, radiusKm) : namedArea(nameKey(text), radiusKm);
+  if (ZIP_CODE.test(text)) return zipArea(text, radiusKm);
+  return isSideOfRegion(text) ? undefined : namedArea(nameKey(text), radiusKm);
+}
+
+/** "West Texas" has no borders, and is not the town of West, Texas. "West Virginia" is a name of its own. */
+function isSideOfRegion(text: string): boolean {
+  const [, rest] = SIDE.exec(text.trim()) ?? [];
+  if (!rest || localesNamed(nameKey(text)).length) return false;
+  const [outer] = meaningsOf(nameKey(rest));
+  const [whole] = meaningsOf(nameKey(text));
+  return !!outer && outer.level !== 'town' && !whole?.name.includes(' ');
 }
 
 /** The towns of a country, region or county, the most populous first. Districts count as part of their town. */
@@ -106,7 +149,11 @@ function namedArea(key: string, radiusKm?: number): Area | undefined {
   if (area) return area;
   for (const wording of WORDINGS) {
     const name = key.replace(wording.pattern, '');
-    const meanings = name === key ? [] : meaningsOf(name).filter(({ level }) => level === (wording.level ?? level));
+    const all = name === key ? [] : meaningsOf(name);
+    const fewestPeople = wording.radiusKm ? (all[0]?.population ?? 0) * LEAST_SHARE_FOR_AREA : 0;
+    const meanings = all.filter(
+      ({ level, population }) => level === (wording.level ?? level) && population >= fewestPeople,
+    );
     if (meanings.length) return areaAmong(meanings, radiusKm ?? wording.radiusKm);
   }
   return undefined;
@@ -182,12 +229,18 @@ function nearestLabels(text: string): string[] {
     const name = words.slice(0, length).join(' ');
     const outer = meaningsOf(words.slice(length).join(' ')).find(({ level }) => level !== 'town');
     const inside = outer ? localesOf(outer.country).filter((locale) => liesIn(locale, outer)) : [];
-    if (inside.length) return closest(inside, name, (locale) => locale.name).map(labelOf);
+    if (outer && inside.length) return [...closest(inside, name, (locale) => locale.name), outer].map(labelOf);
   }
   const namesakes = meaningsOf(nameKey(text.split(',')[0]?.replace(/\d/g, '') ?? '')).slice(0, 3);
+  // "North Austin" and "Tampa Bay" have a known name in them.
+  const within = [words.slice(1), words.slice(0, -1), words.slice(-1)].flatMap((part) =>
+    meaningsOf(part.join(' ')).slice(0, 1),
+  );
   const similar = (): Locale[] =>
     closest(wellKnownNames(), words.join(' '), (name) => name).flatMap((name) => meaningsOf(nameKey(name)).slice(0, 1));
-  return (namesakes.length ? namesakes : similar()).map(labelOf);
+  return (
+    namesakes.length ? namesakes : [...similar(), ...within.filter(({ population }) => population > WELL_KNOWN_PEOPLE)]
+  ).map(labelOf);
 }
 
 /** Up to three that are equally close, in their given order. */

@@ -3,7 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { bordersOf } from '../../src/geography/borders.js';
 import { labelOf } from '../../src/geography/gazetteer.js';
 import { boxesAround, distanceKm, holds } from '../../src/geography/geometry.js';
-import { findArea, requireArea, townsOf } from '../../src/geography/locations.js';
+import { findArea, findAreas, requireArea, townsOf } from '../../src/geography/locations.js';
+import { linesOfTable } from '../../src/geography/tables.js';
 import { LOCATIONS } from './locations.js';
 
 describe('typed locations', () => {
@@ -21,9 +22,26 @@ describe('typed locations', () => {
     ['Buolder, CO', 'Boulder, Colorado, US'],
     ['Austin, Texsa', 'Austin, Texas, US'],
     ['10115 Berlin', 'Berlin, Berlin, DE'],
+    ['West Texas', 'Texas, US'],
+    ['Florida area', 'Florida, US'],
+    ['North Austin', 'Austin, Texas, US'],
+    ['Asia', 'not a known location'],
     ['97.7,30.2', 'LAT,LNG'],
   ])('refuses %s and names %s', (typed, nearest) => {
     expect(() => requireArea(typed)).toThrow(nearest);
+  });
+
+  it('takes an informal area for its parts, unless a state says that a small namesake is meant', () => {
+    const labels = (typed) => findAreas(typed).map(({ label }) => label);
+    expect(labels('the Carolinas, USA')).toEqual(['North Carolina, US', 'South Carolina, US']);
+    expect(labels('New England')).toContain('Vermont, US');
+    expect(labels('New England, ND')).toEqual(['New England, North Dakota, US']);
+    expect(requireArea('Westminster').namesakes).toContain('Westminster, Colorado, US');
+  });
+
+  it('knows every part of every informal area', () => {
+    const parts = linesOfTable('areas.txt').flatMap((line) => line.split(' = ')[1]?.split('; ') ?? []);
+    expect(parts.filter((part) => !findArea(part))).toEqual([]);
   });
 
   it('lists the towns of a state by size, without their districts, under labels that find them again', () => {

@@ -1,5 +1,5 @@
 import { LeadlineError } from '../../base/errors.js';
-import { type Area, findArea, requireArea } from '../../geography/locations.js';
+import { type Area, findArea, findAreas, requireArea } from '../../geography/locations.js';
 import { nameKey } from '../../geography/name-key.js';
 import { splitLocation } from '../../geography/split-location.js';
 import { type Criterion, isKind, kindOf } from './kinds.js';
@@ -30,8 +30,8 @@ export function understand(request: PlacesRequest): { searches: AreaSearch[]; no
     for (const text of places) {
       const areas = areasByText.get(text) ?? areasOf(text, radiusKm);
       areasByText.set(text, areas);
+      said.areas.add(describe(text, areas, radiusKm));
       for (const area of areas) {
-        said.areas.add(describe(text, area, radiusKm));
         searches.set(area.label, { area, criteria: [...(searches.get(area.label)?.criteria ?? []), ...kind.criteria] });
       }
     }
@@ -50,7 +50,7 @@ function placesOf(query: string, locations: string[]): { term: string; places: s
   const own = splitLocation(query);
   if (own && !locations.length) return { term: own.term, places: [own.location] };
   // "Jack in the Box" is a name.
-  if (own && (isKind(own.term) || isGiven(own.location)) && findArea(own.location)) {
+  if (own && (isKind(own.term) || isGiven(own.location)) && findAreas(own.location).length) {
     return {
       term: own.term,
       places: isGiven(own.location.split(',')[0] ?? '') ? locations : [...locations, own.location],
@@ -60,7 +60,7 @@ function placesOf(query: string, locations: string[]): { term: string; places: s
     // "Austin dentists" may repeat a given location, but "mobile mechanics" are not in Mobile.
     if (isGiven(before) && isKind(after)) return { term: after, places: locations };
     if (isGiven(after) && isKind(before)) return { term: before, places: locations };
-    if (!locations.length && isKind(before) && findArea(after)) return { term: before, places: [after] };
+    if (!locations.length && isKind(before) && findAreas(after).length) return { term: before, places: [after] };
   }
   if (locations.length) return { term: query, places: locations };
   throw new LeadlineError(
@@ -71,22 +71,29 @@ function placesOf(query: string, locations: string[]): { term: string; places: s
 
 /** "Austin, Waco and Dallas" is three, and "Trinidad and Tobago" one. */
 function areasOf(text: string, radiusKm?: number): Area[] {
+  const areas = findAreas(text, radiusKm);
+  if (areas.length) return areas;
   const parts = text.split(/,? (?:and|or|&) |; */i);
-  if (parts.length === 1 || findArea(text)) return [requireArea(text, radiusKm)];
+  if (parts.length === 1) return [requireArea(text, radiusKm)];
   // "Boulder, TX" is a mistake, and not Boulder and all of Texas.
   const isListOfTowns = (part: string): boolean =>
     !findArea(part) && part.split(',').every((name) => findArea(name)?.kind === 'town');
   return parts
     .flatMap((part) => (isListOfTowns(part) ? part.split(',') : part))
-    .map((part) => requireArea(part, radiusKm));
+    .flatMap((part) => areasOf(part, radiusKm));
 }
 
-function describe(text: string, { kind, label, namesakes }: Area, radiusKm?: number): string {
-  const extents = { town: ', without its neighbours', region: ', the whole state or province', country: '' };
-  const extent = kind in extents ? extents[kind as keyof typeof extents] : '';
-  const unusedRadius = radiusKm && kind !== 'circle' ? ' (a radius applies only to a town, ZIP code or point)' : '';
+function describe(text: string, areas: Area[], radiusKm?: number): string {
+  const extents: Partial<Record<Area['kind'], string>> = {
+    town: ', without its neighbours',
+    region: ', the whole state or province',
+  };
+  const meanings = areas.map(({ kind, label }) => label + ((areas.length === 1 && extents[kind]) || ''));
+  const isRadiusUnused = radiusKm && areas.some(({ kind }) => kind !== 'circle');
+  const unusedRadius = isRadiusUnused ? ' (a radius applies only to a town, ZIP code or point)' : '';
+  const namesakes = areas.flatMap((area) => area.namesakes);
   const others = namesakes.length ? ` Others of that name: ${namesakes.join('; ')}.` : '';
-  return `"${text}" means ${label}${extent}${unusedRadius}.${others}`;
+  return `"${text}" means ${meanings.join('; ')}${unusedRadius}.${others}`;
 }
 
 function inNotes(sentences: Set<string>): string[] {
