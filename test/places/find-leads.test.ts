@@ -58,7 +58,8 @@ describe('a search', () => {
         socials: ['https://www.facebook.com/12345'],
         street: '1 Main St',
         city: 'AUSTIN',
-        region: 'US-TX',
+        region: 'us-tx',
+        country: undefined,
       },
       { ...smiles, name: 'Dr Bright', confidence: 0.5, phones: ['+15125550100'], emails: ['Dr@Bright.example '] },
       ...madeUpPlaces(1, { name: 'Next', confidence: 0.8 }),
@@ -132,6 +133,7 @@ describe('a search', () => {
     it.each([
       [{ radiusKm: 40 }, { Austin: 6, 'Round Rock': 6 }],
       [{ locations: ['Texas'] }, { Austin: 6, 'Round Rock': 6, Dallas: 6 }],
+      [{ locations: ['DACH'] }, { München: 6 }],
       [{ locations: ['Germany'] }, { München: 6 }],
       [{ locations: ['30.5,-97.68'] }, { 'Round Rock': 6 }],
       [

@@ -75,6 +75,19 @@ it('reads a wide area part by part, from its largest towns, and only as far as i
   expect(filesAsked).toEqual([1, 2]);
 });
 
+it('ranks all of a town that has more matches than are held at once, and gives each once', async () => {
+  const confidenceOf = (index) => ((index * 37) % 100) / 100;
+  const places = Array.from({ length: 4100 }, (_, index) => ({
+    name: `No. ${index}`,
+    category: 'orthodontics',
+    confidence: confidenceOf(index),
+  }));
+  overture.publish(places, { rowGroupSize: 500 });
+  const read = [];
+  for await (const lot of await lotsIn('Austin')) read.push(...lot.map(({ name }) => name));
+  expect(read).toEqual(places.toSorted((a, b) => b.confidence - a.confidence).map(({ name }) => name));
+});
+
 it('keeps the disk cache within its limit while two processes fill it, and keeps what was used last', async () => {
   const folder = temporaryFolder();
   const caches = [new ReleaseCache(folder, 20_000), new ReleaseCache(folder, 20_000)];

@@ -13,7 +13,7 @@ export interface PlacesFile {
 // The release's name goes into addresses and notes.
 const catalogue = z.object({ latest: z.string().regex(/^\w[\w.-]{0,39}$/) });
 const collection = z.object({ links: z.array(z.object({ rel: z.string(), href: z.string() })) });
-const asset = z.object({ href: z.string() }).optional();
+const asset = z.object({ href: z.string() }).nullish();
 const item = z.object({
   bbox: z.tuple([z.number(), z.number(), z.number(), z.number()]),
   assets: z.object({ aws: asset, azure: asset }),
@@ -27,10 +27,11 @@ export function changedFormat(what: string): LeadlineError {
   );
 }
 
-async function readDocument<T>(url: URL | string, shape: z.ZodType<T>, name: string): Promise<T> {
-  const { bytes } = await download([String(url)]);
+/** Its relative links count from `base`. */
+async function readDocument<T>(url: URL | string, shape: z.ZodType<T>, name: string): Promise<T & { base: URL }> {
+  const { bytes, url: base } = await download([String(url)]);
   try {
-    return shape.parse(JSON.parse(new TextDecoder().decode(bytes)));
+    return { ...shape.parse(JSON.parse(new TextDecoder().decode(bytes))), base };
   } catch {
     throw changedFormat(`its ${name} is not the expected document`);
   }
@@ -43,18 +44,18 @@ export async function latestRelease(catalogueUrl: string): Promise<string> {
 export function filesOf(catalogueUrl: string, release: string, cache: ReleaseCache): Promise<PlacesFile[]> {
   const url = new URL(`${release}/places/place/collection.json`, catalogueUrl);
   return cache.json(url.href, async () => {
-    const { links } = await readDocument(url, collection, 'list of files');
+    const { links, base } = await readDocument(url, collection, 'list of files');
     const items = links.filter(({ rel }) => rel === 'item');
     if (!items.length) throw changedFormat('its list of files is empty');
-    return Promise.all(items.map(({ href }) => fileAt(new URL(href, url))));
+    return Promise.all(items.map(({ href }) => fileAt(new URL(href, base))));
   });
 }
 
 async function fileAt(url: URL): Promise<PlacesFile> {
-  const { bbox, assets } = await readDocument(url, item, 'description of a file');
+  const { bbox, assets, base } = await readDocument(url, item, 'description of a file');
   const [west, south, east, north] = bbox;
   const copies = [assets.aws, assets.azure]
-    .flatMap((copy) => (copy ? new URL(copy.href, url).href : []))
+    .flatMap((copy) => (copy ? new URL(copy.href, base).href : []))
     .filter((href) => /^https?:/.test(href));
   if (!copies.length) throw changedFormat('a file has no web address');
   // A box whose west lies east of its east crosses the 180th meridian.

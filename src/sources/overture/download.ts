@@ -13,6 +13,8 @@ export interface Download {
   bytes: Uint8Array;
   /** The size of the whole file. */
   fileBytes: number;
+  /** Where it was found, after any redirects. */
+  url: URL;
 }
 
 /** No copy has the file: Overture deletes a release after 60 days. */
@@ -58,7 +60,7 @@ export async function download(copies: string[], range?: ByteRange): Promise<Dow
 async function ask(url: URL, range?: ByteRange): Promise<Download> {
   const broken = (what: string) => (cause: unknown) => Promise.reject(new Error(`${url.host} ${what}`, { cause }));
   const asked = range && `${range.start}-${range.end - 1}`;
-  const { statusCode, headers, body } = await requestService(url, {
+  const { statusCode, headers, body, context } = await requestService(url, {
     headers: asked ? { range: `bytes=${asked}` } : {},
   }).catch(broken('did not answer'));
   const [, given, total] = /^bytes (\d+-\d+)\/(\d+)$/.exec(String(headers['content-range'])) ?? [];
@@ -73,5 +75,6 @@ async function ask(url: URL, range?: ByteRange): Promise<Download> {
   }
   const bytes = new Uint8Array(await body.arrayBuffer().catch(broken('cut its answer short')));
   if (range && bytes.length !== range.end - range.start) throw new Error(`${url.host} cut its answer short`);
-  return { bytes, fileBytes: range ? Number(total) : bytes.length };
+  const { history = [] } = (context ?? {}) as { history?: URL[] };
+  return { bytes, fileBytes: range ? Number(total) : bytes.length, url: history.at(-1) ?? url };
 }

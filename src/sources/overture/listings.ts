@@ -19,6 +19,7 @@ export interface Listing {
   socials: string[];
 }
 
+const ISO_REGION = /^([A-Z]{2})-([A-Z\d]{1,3})$/;
 const CONTACTS = ['id', 'websites', 'emails', 'phones', 'socials', 'street'] as const;
 
 /** Reads the rest of these matches' columns. A place without a name is no lead. */
@@ -45,9 +46,10 @@ export async function listingsIn(group: RowGroup, matches: Match[]): Promise<Lis
 }
 
 export function toBusiness({ match, id, name, street, ...listed }: Listing): Business {
-  const country = match.country?.toUpperCase();
+  const [, regionsCountry, regionCode] = ISO_REGION.exec(match.region?.toUpperCase() ?? '') ?? [];
+  const country = match.country?.toUpperCase() || regionsCountry;
   const city = inTitleCase(tidy(match.city));
-  const region = match.region?.replace(`${country}-`, '');
+  const region = regionCode ?? match.region;
   const { postalCode } = match;
   const [phone, ...otherPhones] = new Set(listed.phones.flatMap((text) => phoneOf(text, country) ?? []));
   const { website, socials, siteIssues } = cleanWebsite(...listed.websites);

@@ -57,8 +57,10 @@ export async function matchesIn(group: RowGroup, { criteria, borders, minConfide
       region: regions.get(row)?.trim(),
       country: countries.get(row)?.trim(),
     };
+    // Stored as a float, 0.7 is a little less than 0.7.
+    const isConfident = Math.fround(match.confidence) >= Math.fround(minConfidence);
     // Overture gives a place that has closed for good the confidence 0. Whether to keep it is the pipeline's choice.
-    const isCredible = match.confidence >= minConfidence || (match.confidence === 0 && isClosedForGood(match));
+    const isCredible = isConfident || (match.confidence === 0 && isClosedForGood(match));
     if (isCredible && boxes.some((box) => holds(box, match)) && borders.contains(match)) matches.push(match);
   }
   return matches;

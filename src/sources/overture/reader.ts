@@ -18,8 +18,7 @@ export interface ReadingPlan extends Wish {
 
 const GROUPS_AT_ONCE = 6;
 const READING_MB = 60;
-const PART_PLACES = 200_000;
-const MOST_MATCHES_HELD = 60_000;
+const HELD = { least: 4000, growth: 5 };
 /** Listings are built in lots, since each lot unpacks its row groups' columns anew. */
 const LOT = { least: 1000, most: 16_000, growth: 4 };
 const SAME_BUSINESS_KM = 0.15;
@@ -39,19 +38,33 @@ export async function* readListings(
   }
 }
 
-/** The matches of one or more parts of the area, the most confident first. */
+/**
+ * The matches of each part of the area, the most confident first. A part may have a million, so only the best are
+ * held, and it is searched again if they run out.
+ */
 async function* rankings(files: PlacesFile[], cache: ReleaseCache, plan: ReadingPlan): AsyncGenerator<Match[]> {
-  const ranked = (matches: Match[]): Match[] => matches.sort((a, b) => b.confidence - a.confidence);
-  let matches: Match[] = [];
-  let places = 0;
   for await (const groups of partsOfArea(files, cache, plan)) {
-    matches = matches.concat(await fromEach(groups, plan, (group) => matchesIn(group, plan)));
-    places += groups.reduce((sum, { rows }) => sum + rows, 0);
-    if (places < plan.rankedPlaces && matches.length < MOST_MATCHES_HELD) continue;
-    yield ranked(matches);
-    [matches, places] = [[], 0];
+    let [given, most] = [0, Math.max(HELD.least, plan.expectedListings)];
+    for (let hasMore = true; hasMore; [given, most] = [most, most * HELD.growth]) {
+      const best = await bestMatches(groups, most, plan);
+      hasMore = best.length === most;
+      best.splice(0, given);
+      yield best;
+    }
   }
-  yield ranked(matches);
+}
+
+async function bestMatches(groups: RowGroup[], most: number, plan: ReadingPlan): Promise<Match[]> {
+  // Ties go by position in the files, whichever download ends first.
+  const inOrder = (a: Match, b: Match): number =>
+    b.confidence - a.confidence || groups.indexOf(a.group) - groups.indexOf(b.group) || a.row - b.row;
+  let best: Match[] = [];
+  await fromEach(groups, plan, async (group) => {
+    const matches = await matchesIn(group, plan);
+    best = best.concat(matches).sort(inOrder).slice(0, most);
+    return [];
+  });
+  return best;
 }
 
 /** The row groups that the area touches, from its most populous part outwards. Footers are read as they are reached. */
@@ -69,7 +82,7 @@ async function* partsOfArea(files: PlacesFile[], cache: ReleaseCache, plan: Read
       unread.delete(group);
       part.push(group);
       places += group.rows;
-      if (places < Math.min(PART_PLACES, plan.rankedPlaces)) continue;
+      if (places < plan.rankedPlaces) continue;
       yield part;
       [part, places] = [[], 0];
     }
