@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { LeadlineError } from '../../../base/errors.js';
 import type { JsonObject } from '../../../base/json.js';
-import { type JobContext, type JobResult, REUSE_BRIEFLY_MS } from '../../../jobs/kind.js';
+import { type JobContext, type JobResult, REUSE_BRIEFLY_MS, type RowScreen } from '../../../jobs/kind.js';
 import { columnsOf, readerOf, type Scrape } from '../../../jobs/scrapes/scrape.js';
 import { summarise, Tally } from '../../../jobs/scrapes/tally.js';
 import { doNotContactScreen } from '../../../pipelines/screen.js';
@@ -37,24 +37,35 @@ export function defineActorTool<Input extends z.ZodObject>(definition: ActorTool
           `${described.name}: this call needs ${scrape.runs.length} Actor runs, and the limit is ${MAX_RUNS}. Split it into several calls. Nothing was started or spent.`,
         );
       }
+      const loadScreen = async (): Promise<RowScreen | undefined> =>
+        isBusiness ? doNotContactScreen(services, 'business') : undefined;
+      // The call that started the job reads the list while the rows are fetched, rather than after them.
+      let readAhead: ReturnType<typeof loadScreen> | undefined;
+      const onRunsEnded = (): void => {
+        readAhead = loadScreen();
+        readAhead.catch(() => {});
+      };
       return {
         runs: scrape.runs,
         estimateNotes: scrape.notes,
         reuseMs: scrape.runs[0]?.actor.servesMs ?? REUSE_BRIEFLY_MS,
-        work: (job) => runAll(scrape, job),
+        work: (job) => runAll(scrape, job, onRunsEnded),
         reader: (_runKey, startedAt) => readerOf(scrape, startedAt),
-        screen: isBusiness ? () => doNotContactScreen(services, 'business') : undefined,
+        screen: () => readAhead ?? loadScreen(),
       };
     },
   });
   return { ...tool, example: described.example, mayLack, scrape: (args) => scrapeFor(args as z.output<Input>) };
 }
 
-async function runAll(scrape: Scrape, job: JobContext): Promise<JobResult> {
+async function runAll(scrape: Scrape, job: JobContext, onRunsEnded: () => void): Promise<JobResult> {
+  let going = scrape.runs.length;
   const results = await Promise.all(
     scrape.runs.map(async (spec, index) => {
       // What the columns need, such as phone metadata, loads while the run goes on rather than after it.
       const [run] = await Promise.all([job.run(`run-${index}`, spec), columnsOf(scrape)]);
+      going--;
+      if (!going) onRunsEnded();
       const tally = new Tally(spec, run);
       return { tally, parts: await job.datasetRows(run, (item, rows) => tally.add(item, rows.length)) };
     }),
