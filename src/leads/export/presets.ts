@@ -59,8 +59,8 @@ export const PRESET_OF: Record<PresetName, Preset> = {
     },
     required: () => ['Last Name', 'Company'],
   },
-  // developer.instantly.ai, "Import contacts from a CSV file" and the fields of a lead. Only the email is required, and
-  // any other column can be a custom variable.
+  // developer.instantly.ai/api-reference/lead names a lead's fields, and takes any other as a custom variable. Its page
+  // "Import contacts from a CSV file" requires only the email.
   instantly: {
     columns: {
       Email: 'email',
@@ -75,8 +75,8 @@ export const PRESET_OF: Record<PresetName, Preset> = {
     required: () => [],
     sends: true,
   },
-  // support.microsoft.com, "Prepare your Excel data source for a Word mail merge": any headers will do, and these are
-  // the ones that Word's Match Fields finds by itself.
+  // support.microsoft.com/kb/294688, "How to design and set up a mail merge address list in Word": each part of a name
+  // or an address is a column of its own, and any may be empty.
   mailmerge: {
     columns: {
       Email: 'email',
