@@ -1,9 +1,8 @@
-import { Router } from 'express';
+import { type Request, type Response, Router } from 'express';
 import { z } from 'zod';
 import type { JsonObject } from '../base/json.js';
 import { withMemory } from '../base/memory.js';
 import type { Row } from '../base/reply.js';
-import { nameArgument } from '../leads/project-name.js';
 import { type CallOptions, callTool } from '../tools/call.js';
 import { findTool } from '../tools/catalogue.js';
 import type { Services } from '../tools/tool.js';
@@ -13,6 +12,7 @@ import type { Deployment } from './deployment.js';
 import { HttpError, httpErrorOf } from './errors.js';
 import { jsonBody, validated } from './rest/request.js';
 import { refuseOtherSites } from './rest/same-site.js';
+import { projectParams } from './rest/schemas.js';
 
 /** What the pages may call besides the tools that start jobs. None of them deletes. */
 const PAGE_TOOLS = [
@@ -30,32 +30,37 @@ const PAGE_TOOLS = [
 const REPLY_BYTES = 1_000_000;
 /** Room for a full project's coordinates, since each further reply of a filter would read every lead again. */
 const PLOT_READING = { rows: 200_000, bytes: 20_000_000, megabytes: 120 };
-const pageQuery = z.object({ project: nameArgument.optional() });
-const toolArguments = z.looseObject({});
+const anyArguments = z.looseObject({});
+const projectArguments = z.looseObject({ project: z.never('the address names the project').optional() });
+const projectNameOf = (req: Request): string => validated(projectParams, req.params).projectId;
 
 /** The pages' own routes. A tool's failure is a reply, so there an HTTP error means that no tool was called. */
 export function pageCallsRouter({ config, services }: Deployment): Router {
+  async function answerCall(req: Request, res: Response, given: JsonObject, project?: string): Promise<void> {
+    const tool = findTool(String(req.params.tool));
+    if (!tool || !(PAGE_TOOLS.includes(tool.name) || tool.effect === 'spends')) {
+      throw new HttpError('NOT_FOUND', 'The pages make no such call. Every tool is served at /mcp.');
+    }
+    const args = project && 'project' in tool.input.shape && !given.jobId ? { ...given, project } : given;
+    // A job that a project's page starts is that project's, even if its tool takes none.
+    const options = { ...callOptionsOf(req, res, config), replyBytes: REPLY_BYTES, project };
+    const { text, delivered } = await callTool(services, tool.name, args, options);
+    afterWritten(res, delivered);
+    res.type('json').send(text);
+  }
+
   return Router()
     .use((req, res, next) => {
       refuseOtherSites(req, config);
       res.set('Cache-Control', 'no-store');
       next();
     })
-    .post('/tools/:tool', async (req, res) => {
-      const { tool } = req.params;
-      if (!PAGE_TOOLS.includes(tool) && findTool(tool)?.effect !== 'spends') {
-        throw new HttpError('NOT_FOUND', 'The pages make no such call. Every tool is served at /mcp.');
-      }
-      const args = await jsonBody(toolArguments, req, res);
-      // A job that a project's page starts is that project's, even if its tool takes none.
-      const { project } = validated(pageQuery, req.query);
-      const options = { ...callOptionsOf(req, res, config), replyBytes: REPLY_BYTES, project };
-      const { text, delivered } = await callTool(services, tool, args, options);
-      afterWritten(res, delivered);
-      res.type('json').send(text);
-    })
-    .post('/plot', async (req, res) => {
-      const query = await jsonBody(toolArguments, req, res);
+    .post('/page/tools/:tool', async (req, res) => answerCall(req, res, await jsonBody(anyArguments, req, res)))
+    .post('/projects/:projectId/tools/:tool', async (req, res) =>
+      answerCall(req, res, await jsonBody(projectArguments, req, res), projectNameOf(req)),
+    )
+    .post('/projects/:projectId/plot', async (req, res) => {
+      const query = { ...(await jsonBody(projectArguments, req, res)), project: projectNameOf(req) };
       const options = { ...callOptionsOf(req, res, config), replyBytes: PLOT_READING.bytes };
       res.json(
         await withMemory(PLOT_READING.megabytes, () => plotOf(whereabouts(services, query, options)), options.signal),

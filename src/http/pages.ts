@@ -41,7 +41,7 @@ export function ownerPagesRouter(deployment: Deployment): Router {
       const { projectPage } = await import('../web/project-page.js');
       send(res, projectPage(projectNameOf(req), rootOf(config), hasToken(req, config)));
     })
-    .use('/page', async (req, res, next) => (await calls())(req, res, next));
+    .post(['/page/*rest', '/projects/:projectId/*rest'], async (req, res, next) => (await calls())(req, res, next));
 }
 
 function visitorOf(req: Request, config: ServerSettings): Visitor {

@@ -36,17 +36,20 @@ export async function photograph(page: Page, name: string) {
 }
 
 /** Every accessibility violation, anything that scrolls sideways, words meant for a model, and small phone controls. */
-export async function faultsOf(frame: Frame, name: string): Promise<string[]> {
+export async function faultsOf(frame: Frame, name: string, onlyRules?: string[]): Promise<string[]> {
   await photograph(frame.page(), name);
   if (!(await frame.evaluate(() => 'axe' in window))) await frame.evaluate(axe.source);
-  return frame.evaluate(async () => {
+  return frame.evaluate(async (runOnly) => {
     // A table chooses its columns in the frame after a change of width.
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
     // A widget is a part of its host's page, which has the top heading.
     const rules = { 'page-has-heading-one': { enabled: window === top } };
     // Later rows repeat the first, and what lies behind a dialog is inert. Both would only cost time.
     const scope = { include: document.querySelector('dialog') ?? document, exclude: 'tbody tr:nth-child(n + 5)' };
-    const { violations } = await window.axe.run(scope, { rules, resultTypes: ['violations'] });
+    const { violations } = await window.axe.run(scope, {
+      ...(runOnly ? { runOnly } : { rules }),
+      resultTypes: ['violations'],
+    });
     const boxes = [document.documentElement, ...document.querySelectorAll('.rows, dialog')];
     const controls =
       innerWidth < 650
@@ -60,7 +63,7 @@ export async function faultsOf(frame: Frame, name: string): Promise<string[]> {
       ...controls.filter(isSmall).map((control) => `too small: ${control.outerHTML}`),
       ...said.filter((text) => /\{"|: true|curl|\b(get|list|find|export|enrich|run)_[a-z]+/.test(text)),
     ];
-  });
+  }, onlyRules);
 }
 
 /** The faults in both themes, at a phone's width and a desktop's. */
@@ -70,7 +73,9 @@ export async function faultsInEveryLook(page: Page, name: string): Promise<strin
     await page.setViewportSize(viewport);
     for (const colorScheme of ['dark', 'light'] as const) {
       await page.emulateMedia({ colorScheme });
-      faults.push(...(await faultsOf(page.mainFrame(), `${name}-${width}-${colorScheme}`)));
+      // The themes differ only in their colours.
+      const onlyRules = colorScheme === 'dark' ? ['color-contrast', 'link-in-text-block'] : undefined;
+      faults.push(...(await faultsOf(page.mainFrame(), `${name}-${width}-${colorScheme}`, onlyRules)));
     }
   }
   return faults;

@@ -87,6 +87,7 @@ describe('for someone with no token and no assistant', () => {
         .trim()
         .split('\n'),
     ).toHaveLength(31);
+    expect(await page.locator('.notice.good li').allTextContents()).toEqual([]);
   });
 
   it('keeps them in a project, where the same search gives the next ones, and plots them', async () => {
@@ -105,8 +106,9 @@ describe('for someone with no token and no assistant', () => {
     await describeSearch('dentists', 'Round Rock, TX', 50);
     await press(page, 'Save this search');
     await press(page, 'Save');
-    await press(page, 'Run dentists, Round Rock, TX');
+    await press(page, 'Run Dentists in Round Rock, TX');
     await seen(page, '1–25 of 75');
+    await seen(page, '15 of 50 leads');
 
     await press(page, 'Map');
     await seen(page, '75 leads on the map.');

@@ -170,6 +170,17 @@ describe('working a list', () => {
     await seen(page, /^120 leads$/);
   });
 
+  it('edits no more leads than it has named', async () => {
+    await press(page, 'Edit all');
+    await page.getByLabel('Value').fill('lost');
+    await world.server.call('import_leads', { project: 'List', text: 'Company,City\nLate,Hutto' });
+    await press(page, 'Set it on 120 leads');
+    await seen(page, 'would now edit 121 leads');
+    await press(page, 'Cancel');
+    expect(await leadsOf('List', 'status=lost')).toEqual([]);
+    await world.server.call('delete_leads', { project: 'List', where: ['name=Late'], confirm: true });
+  });
+
   it('shows the columns that are chosen, also after a reload', async () => {
     await press(page, 'Columns');
     await page.getByRole('checkbox', { name: 'Phone' }).uncheck();
@@ -245,6 +256,27 @@ it('finds contacts for the leads whose sites are unread', async () => {
   await enrich.click();
   await shown('emails').toContain('desk@oak.example');
   await enrich.waitFor({ state: 'detached' });
+});
+
+it('gives no price for a search over the budget, and takes no double click for consent to one', async () => {
+  const runs = world.apify.runs.length;
+  await open('Dear');
+  await page.getByLabel('Source').selectOption('google_maps_leads');
+  await page.getByLabel('Where', { exact: true }).fill('Waco, TX');
+  await page.getByLabel('How many').fill('5000');
+  await page.getByLabel('What').fill('roofers');
+  await press(page, 'Find leads');
+  await seen(page, /This needs \$\d+\.\d\d .*the job limit is \$5\.00/);
+  expect(await page.locator('.go .price').textContent()).toBe('Over the budget');
+
+  // With no input event the form does not price the new search, so the first click is what brings the price up.
+  await page.getByLabel('How many').evaluate((input) => Object.assign(input, { value: '10' }));
+  await press(page, 'Find leads');
+  await seen(page, 'This is not free');
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  expect(await page.locator('[aria-busy], .job').count()).toBe(0);
+  expect(world.apify.runs).toHaveLength(runs);
 });
 
 describe('saved searches', () => {
@@ -325,7 +357,7 @@ it('cannot be made to act, or be framed, by another site', async () => {
     const post = async (path, body) => (await fetch(`${server}${path}`, { method: 'POST', body })).status;
     return [
       await post('/page/tools/google_maps_leads', '{"searchQueries":["vets"]}'),
-      await post('/page/plot', '{"project":"List"}'),
+      await post('/projects/List/plot', '{}'),
       await post('/api/v1/projects/List/leads', 'Company\nPlanted'),
     ];
   }, url);

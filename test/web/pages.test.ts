@@ -19,7 +19,7 @@ afterAll(() => world.close());
 
 const textOf = async (response) => (await response).text();
 const post = (tool, args, headers = {}) =>
-  server.fetch(`/page/tools/${tool}`, { method: 'POST', body: JSON.stringify(args), headers });
+  server.fetch(`${PAGE}/tools/${tool}`, { method: 'POST', body: JSON.stringify(args), headers });
 
 it.each(['/', PAGE])(
   '%s runs only its own inline code, and cannot be framed, cached or referred from',
@@ -87,22 +87,15 @@ describe('the landing page', () => {
 
 describe("the pages' calls", () => {
   it.each([
-    ["a stranger's plot", () => fetch(`${server.url}/page/plot`, { method: 'POST', body: '{}' }), 401],
+    ["a stranger's plot", () => fetch(`${server.url}${PAGE}/plot`, { method: 'POST', body: '{}' }), 401],
     ['another user', () => server.fetch(PAGE, { headers: { 'X-Apify-User-ID': 'someoneElse' } }), 403],
     ["a stranger's call", () => fetch(`${server.url}/page/tools/list_leads`, { method: 'POST', body: '{}' }), 401],
-    [
-      'another site',
-      () => post('run_saved_search', { project: NAME, name: 'weekly' }, { Origin: 'https://other.example' }),
-      403,
-    ],
-    [
-      'a sibling site',
-      () => post('run_saved_search', { project: NAME, name: 'weekly' }, { 'Sec-Fetch-Site': 'same-site' }),
-      403,
-    ],
+    ['another site', () => post('run_saved_search', { name: 'weekly' }, { Origin: 'https://other.example' }), 403],
+    ['a sibling site', () => post('run_saved_search', { name: 'weekly' }, { 'Sec-Fetch-Site': 'same-site' }), 403],
     ['a GET', () => server.fetch('/page/tools/run_saved_search?name=weekly'), 404],
     ['a tool that deletes', () => post('delete_leads', { confirm: true }), 404],
-    ['a tool that fetches a link', () => post('import_leads', { project: NAME }), 404],
+    ['a tool that fetches a link', () => post('import_leads', {}), 404],
+    ['another project', () => post('list_leads', { project: 'other' }), 400],
     ['arguments that are a list', () => post('list_leads', []), 400],
     ['a name that is too long', () => server.fetch(`/projects/${'x'.repeat(101)}`), 400],
   ])('refuse %s', async (_, request, status) => {
@@ -111,13 +104,17 @@ describe("the pages' calls", () => {
     expect(world.apify.runs).toEqual([]);
   });
 
+  it('leave out the tools that the tools option does', async () => {
+    expect(await (await post('run_saved_search?tools=find_leads', { name: 'weekly' })).json()).toMatchObject({
+      error: { code: 'unknown_tool' },
+    });
+  });
+
   it("run the project's saved search, for one fee", async () => {
     world.apify.nextRun({ items: [place(1), place(2)] });
-    const { jobId } = await (await post('run_saved_search', { project: NAME, name: 'weekly' })).json();
+    const { jobId } = await (await post('run_saved_search', { name: 'weekly' })).json();
     expect(await (await post('get_results', { jobId })).json()).toMatchObject({ status: 'done', total: 2 });
-    expect(
-      await (await post('list_leads', { project: NAME, where: ['* contains "practice 2"'] })).json(),
-    ).toMatchObject({ total: 1 });
+    expect(await (await post('list_leads', { where: ['* contains "practice 2"'] })).json()).toMatchObject({ total: 1 });
     await expect.poll(() => world.apify.charges, { timeout: 30_000 }).toHaveLength(1);
   });
 });

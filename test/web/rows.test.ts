@@ -53,6 +53,11 @@ it.each([
     'The same call gives "the call centers". Or import it again with "mapping".',
     ['The same search gives "the call centers".'],
   ],
+  ['The Actor found no more: "dentists".', ['The Actor found no more: "dentists".']],
+  ['Others: Austin, Minnesota; Austin, Indiana.', ['Others: Austin, Minnesota; Austin, Indiana.']],
+  ['Added to "St. Louis old_list newOnes": 3.', ['Added to "St. Louis old_list newOnes": 3.']],
+  ['It needs $20.0001; maxCostUsd sets a limit.', ['It needs $20.00.']],
+  ['A new remark; new_tool helps. Set someNewOption.', ['A new remark. Set “some new option”.']],
   ['They stay readable: get_results {"jobId":"x","raw":true}', []],
   ['Row 3 holds first_last@oak.example, on eBay.', ['Row 3 holds first_last@oak.example, on eBay.']],
 ])('words the note %j for people', (note, plain) => expect(plainNotes([note])).toEqual(plain));

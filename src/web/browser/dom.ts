@@ -45,6 +45,24 @@ export function button(attributes: Attributes, press: () => unknown, ...children
   return element;
 }
 
+/**
+ * A first press may only bring up a price, so the second half of a double click, or a held key, must not accept it.
+ * The small buttons that step through pages may be pressed as fast as one likes.
+ */
+export function ignoreRepeatedPresses(): void {
+  const ignore = (event: Event, controls: string): void => {
+    if (!(event.target instanceof Element) || !event.target.closest(controls)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener('click', (event) => event.detail > 1 && ignore(event, 'button:not(.square)'), true);
+  addEventListener(
+    'keydown',
+    (event) => event.repeat && event.key === 'Enter' && ignore(event, 'button:not(.square), input'),
+    true,
+  );
+}
+
 /** A press is ignored until the last one has been dealt with. */
 export async function whileBusy(control: HTMLElement, press: () => unknown): Promise<void> {
   if (control.ariaDisabled === 'true' || control.ariaBusy) return;
@@ -105,6 +123,10 @@ export function drawer(label: string, picture: IconName, content: () => Child): 
 
 export function notice(tone: 'good' | 'warn' | 'bad' | 'plain', ...children: Child[]): HTMLElement {
   return h('div', { class: `notice ${tone}`, role: tone === 'bad' ? 'alert' : undefined }, children);
+}
+
+export function failure(text: string, retry: () => unknown): HTMLElement {
+  return notice('bad', h('p', {}, text), button({}, retry, 'Try again'));
 }
 
 export function list(items: string[]): Child {

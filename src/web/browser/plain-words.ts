@@ -1,23 +1,25 @@
 import { messageOf } from '../../base/errors.js';
-import { capitalised, formatTime, labelOf } from './words.js';
+import { capitalised, formatCents, formatTime, labelOf } from './words.js';
 
 /*
  * Notes and errors are written for an assistant as well as for people. What tells an assistant which call to make
  * is left out here, since the screen has a button for it.
  */
 
-const CLAUSE_END = /(?<=[.;]) (?=[^\d])/;
-const TOOL_NAME = /(?<![\w@./"-])[a-z]+(?:_[a-z]+)+(?![\w@/"-]|\.\w)/g;
+/** Quotation marks hold the user's own words, which are never taken for code. */
+const UNQUOTED = '(?=(?:[^"]*"[^"]*")*[^"]*$)';
+const unquoted = ({ source }: RegExp): RegExp => new RegExp(source + UNQUOTED, 'g');
+const CLAUSE_END = unquoted(/(?<=[.;]) (?=[^\d])/);
+const TOOL_NAME = unquoted(/(?<![\w@./-])[a-z]+(?:_[a-z]+)+(?![\w@/-]|\.\w)/);
+const ARGUMENT = unquoted(/(?<![\w@./-])[a-z]{2,}(?:[A-Z][a-z]+)+\b/);
+const CALL = unquoted(/\b(?<=(?:same|identical|original|[Tt]his|next|One|the) )call\b/);
 const CALL_SYNTAX = [
+  TOOL_NAME,
   /\{["}]/,
-  /\b[a-z]\w*"?: (true\b|false\b|"\w+"|\[)/,
-  /\b(curl|dryRun|jobId|cronLine|actorMessages|Bearer|URL option|engine "|offset)/,
+  /\b[a-z]\w*"?: (true\b|false\b|\[)/,
+  /\b(curl|dryRun|jobId|cronLine|actorMessages|maxCostUsd|Bearer|URL option|(engine|match|format|preset):? "|offset)/,
   /\b(with|as) "(mapping|sheet|encoding)"/,
 ];
-const ARGUMENT =
-  /(?<![\w@./-])"?((?:max|min|only|include|target|search|radius|read|scraper|best|time|sort|filter|site|contact|enrich|postal)[A-Z][A-Za-z]+)\b"?/g;
-/** Outside quotation marks, which hold the user's own words. */
-const CALL = /\b(?<=(?:same|identical|original|[Tt]his|next|One|the) )call\b(?=(?:[^"]*"[^"]*")*[^"]*$)/g;
 const ARGUMENT_NAMES = new Map(
   Object.entries({
     searchQueries: 'the kinds of business',
@@ -31,35 +33,39 @@ const ARGUMENT_NAMES = new Map(
   }),
 );
 
-function isForPeople(clause: string): boolean {
-  return [TOOL_NAME, ...CALL_SYNTAX].every((pattern) => clause.search(pattern) < 0);
+function plainNote(text: string): string {
+  const clauses = text.split(CLAUSE_END);
+  const isKept = clauses.map((clause) => CALL_SYNTAX.every((pattern) => clause.search(pattern) < 0));
+  return clauses
+    .map(reworded)
+    .map((clause, index) => (isKept[index + 1] ? clause : clause.replace(/;$/, '.')))
+    .map((clause, index) => (isKept[index - 1] && clauses[index - 1]?.endsWith(';') ? clause : capitalised(clause)))
+    .filter((_, index) => isKept[index])
+    .join(' ');
 }
 
 function reworded(text: string): string {
-  return capitalised(
-    text
-      .replace(/\bradiusKm: (\d+)/g, 'a distance of $1 km')
-      .replace(/\[("[^\]]*")\]/g, '$1')
-      .replace(ARGUMENT, (_, name: string) => ARGUMENT_NAMES.get(name) ?? `“${labelOf(name).toLowerCase()}”`)
-      .replace(CALL, 'search')
-      .replace(/\bcall again\b/g, 'try again')
-      .replace(/\bJob [0-9a-z]{15}\b/g, 'An earlier job')
-      .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, formatTime)
-      .replace(/;$/, '.')
-      .replace(/; (?=[A-Z])/g, '. ')
-      .replace(/(?<=\. )the /g, 'The '),
-  );
+  return text
+    .replace(/\bradiusKm: (\d+)/g, 'a distance of $1 km')
+    .replace(/\[("[^\]]*")\]/g, '$1')
+    .replace(/"(\w+)"/g, (quoted, name: string) => ARGUMENT_NAMES.get(name) ?? quoted)
+    .replace(ARGUMENT, (name) => ARGUMENT_NAMES.get(name) ?? `“${labelOf(name).toLowerCase()}”`)
+    .replace(CALL, 'search')
+    .replace(/\bcall again\b/g, 'try again')
+    .replace(/\bunder extra\b/g, 'in a column of its own')
+    .replace(/\bJob [0-9a-z]{15}\b/g, 'An earlier job')
+    .replace(/\$(\d+\.\d{3,})/g, (_, usd: string) => formatCents(Number(usd)))
+    .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, formatTime);
 }
 
 export function plainNotes(notes: string[] = []): string[] {
-  return notes.map((note) => reworded(note.split(CLAUSE_END).filter(isForPeople).join(' '))).filter(Boolean);
+  return notes.map(plainNote).filter(Boolean);
 }
 
-/** An error is never left without words. */
+/** An error is never left without words, so its first clause stays whatever it names. */
 export function plainError(error: unknown): string {
   const message = messageOf(error).replace(/^[a-z]+_\w+: /, '');
   const [cause = ''] = message.split(CLAUSE_END);
-  const rest = plainNotes([message.slice(cause.length + 1)]);
-  const plainCause = cause.replace(/:? \w+ \{.*/, '.').replace(TOOL_NAME, (name) => `“${labelOf(name)}”`);
-  return [reworded(plainCause), ...rest].join(' ');
+  const plainCause = cause.replace(/:? \w+ \{.*|;$/, '.').replace(TOOL_NAME, (name) => `“${labelOf(name)}”`);
+  return [capitalised(reworded(plainCause)), ...plainNotes([message.slice(cause.length + 1)])].join(' ');
 }

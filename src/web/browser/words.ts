@@ -24,7 +24,8 @@ const LABELS = new Map(
 
 const PHRASES: Record<string, (value: string) => string> = {
   targetLeads: (count) => `up to ${count} leads`,
-  maxResults: (count) => `up to ${count} places each`,
+  maxResults: (count) => `up to ${count} results each`,
+  maxResultsPerQuery: (count) => `up to ${count} results each`,
   radiusKm: (km) => `within ${km} km`,
   maxCostUsd: (usd) => `at most $${usd}`,
   project: (name) => `project ${name}`,
@@ -34,7 +35,7 @@ const PHRASES: Record<string, (value: string) => string> = {
   includeClosed: () => 'closed ones too',
 };
 const SETTINGS =
-  /^(jobId|offset|limit|fields|where|match|sort|raw|dryRun|fresh|after|savedAt|language|engine|minConfidence|readSites|timeoutSecs|maxPages.*|.*ApiKey)$/;
+  /^(jobId|offset|limit|fields|where|match|sort|raw|dryRun|fresh|after|savedAt|language|engine|minConfidence|readSites|includeGenericEmails|timeoutSecs|maxPages.*|.*ApiKey)$/;
 const VALUES_NAMED = 3;
 
 export function formatNumber(value: number): string {
@@ -85,4 +86,15 @@ export function describeArguments(args: JsonObject): string {
     return value.slice(0, VALUES_NAMED).join(String(value[0]).includes(',') ? '; ' : ', ') + more;
   };
   return Object.entries(args).map(describe).filter(Boolean).join(' · ');
+}
+
+/** The same with the tool's name, and without the project, which a page shows elsewhere. */
+export function describeCall(tool: string, { project: _project, ...args }: JsonObject): string {
+  return [describeArguments(args), labelOf(tool)].filter(Boolean).join(' · ');
+}
+
+/** A name to offer for a search, or for the project that keeps its leads: "Dentists in Austin, TX". */
+export function nameOfSearch({ searchQueries = [], locations = [] }: JsonObject): string {
+  const parts = [[searchQueries].flat().join(', '), [locations].flat().join(' and ')];
+  return capitalised(parts.filter(Boolean).join(' in ')).slice(0, 100);
 }

@@ -1,13 +1,14 @@
 import type { Reply } from '../../../base/reply.js';
 import { button, type Child, h, icon, labelled } from '../dom.js';
-import { visitProject } from '../page/arrival.js';
 import { openDialog, projectInput, submitButton } from '../page/dialog.js';
 import { JobsPanel } from '../page/jobs.js';
+import { visitProject } from '../page/remembered.js';
 import { isLeadSearch, SearchForm } from '../page/search-form.js';
 import { host, projectUrl } from '../page/server.js';
 import { BRIEF_WAIT_SECS, type ToolCall } from '../view/host.js';
 import { Quote } from '../view/quote.js';
 import type { Subject } from '../view/results.js';
+import { nameOfSearch } from '../words.js';
 import { projectsCard } from './projects.js';
 
 /** The owner's part of the landing page: the search, its results, and the projects. */
@@ -37,7 +38,7 @@ function projectAction({ project, total }: Reply, { call }: Subject): Child {
 
 /** The same search again, which takes what was bought before and adds its leads to the project. */
 function keepInProject({ tool, args: { fresh: _fresh, ...args } }: ToolCall): Promise<void> {
-  const name = projectInput([args.searchQueries, args.locations ?? []].flat().join(', ').slice(0, 100));
+  const name = projectInput(nameOfSearch(args));
   const quote = new Quote(host);
   const call = (): ToolCall => ({ tool, args: { ...args, project: name.value.trim() } });
   name.oninput = () => void quote.show(call()).catch(() => quote.clear());

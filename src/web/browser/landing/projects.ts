@@ -1,9 +1,8 @@
 import type { Row } from '../../../base/reply.js';
-import { button, h, icon, labelled, notice, refill, suggestions } from '../dom.js';
-import { visitProject } from '../page/arrival.js';
+import { button, failure, h, icon, labelled, refill, suggestions } from '../dom.js';
 import { openDialog, projectInput, submitButton } from '../page/dialog.js';
-import { fileChooser } from '../page/file-chooser.js';
-import { type ImportReport, reviewAndImport } from '../page/import.js';
+import { fileChooser, type ImportReport, reviewAndImport } from '../page/import.js';
+import { visitProject } from '../page/remembered.js';
 import { host, projectUrl } from '../page/server.js';
 import { plainError } from '../plain-words.js';
 import { ask } from '../view/host.js';
@@ -32,8 +31,7 @@ export function projectsCard(nameBox: HTMLInputElement): { element: HTMLElement;
         ),
       );
     } catch (error) {
-      const problem = h('p', {}, `The projects could not be listed. ${plainError(error)}`);
-      refill(body, notice('bad', problem, button({}, refresh, 'Try again')));
+      refill(body, failure(`The projects could not be listed. ${plainError(error)}`, refresh));
     }
   }
   const top = h('div', { class: 'top' }, h('h2', {}, 'Your projects'), h('div', { class: 'controls' }, actions));

@@ -1,6 +1,6 @@
 import { IMPORT_FIELDS } from '../../../leads/import/import-fields.js';
 import { MAX_IMPORT_BYTES, tooManyBytes } from '../../../leads/import/limits.js';
-import { type Child, type Choice, fill, h, labelled, list, notice, refill, select } from '../dom.js';
+import { type Child, type Choice, fill, h, icon, labelled, list, notice, refill, select } from '../dom.js';
 import { plainError, plainNotes } from '../plain-words.js';
 import { counted, labelOf } from '../words.js';
 import { openDialog, submitButton } from './dialog.js';
@@ -42,6 +42,30 @@ export interface ImportReport {
   unchanged: number;
   skipped: { row: number; reason: string }[];
   notes?: string[];
+}
+
+/** A button that takes files. They may be dropped anywhere, since a near miss would make the browser open them. */
+export function fileChooser(take: (files: File[]) => void): HTMLElement {
+  const input = h('input', {
+    type: 'file',
+    class: 'unseen',
+    multiple: true,
+    accept: '.csv,.tsv,.txt,.xlsx',
+    'data-key': 'import',
+  });
+  input.onchange = () => {
+    take([...(input.files ?? [])]);
+    input.value = '';
+  };
+  for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      document.body.classList.toggle('dropping', type === 'dragover');
+      if (type === 'drop' && !document.querySelector('dialog')) take([...event.dataTransfer.files]);
+    });
+  }
+  return h('label', { class: 'button file' }, input, icon('upload'), 'Import a file');
 }
 
 /** Shows how a file will be read, lets the user correct that, and imports it. It gives nothing if they back out. */

@@ -4,7 +4,7 @@ import { button, type Child, h, icon, refill } from '../dom.js';
 import { ask, parsed, type ToolCall } from '../view/host.js';
 import { ResultsView, type Subject, type Surroundings } from '../view/results.js';
 import { STATES } from '../view/states.js';
-import { counted, describeArguments, formatTime, labelOf } from '../words.js';
+import { counted, describeCall, formatTime } from '../words.js';
 import { type Remembered, remembered } from './remembered.js';
 import { host } from './server.js';
 
@@ -28,14 +28,14 @@ interface JobsParts extends Pick<Surroundings, 'repeats'> {
   onEnd(): void;
 }
 
-function captionOf({ tool, args: { project: _project, ...args } }: ToolCall): string {
-  return [describeArguments(args), labelOf(tool)].filter(Boolean).join(' · ');
-}
-
 function listedJob({ tool, arguments: text, ...job }: Row): ListedJob {
   const args = parsed(text);
   const call = { tool: String(tool), args: isObject(args) ? args : {} };
-  return { ...(job as unknown as ListedJob), caption: captionOf(call), ...(isObject(args) && { call }) };
+  return {
+    ...(job as unknown as ListedJob),
+    caption: describeCall(call.tool, call.args),
+    ...(isObject(args) && { call }),
+  };
 }
 
 /** A card for each job on show, and the list of recent ones. No job that spends is ever out of sight. */
@@ -51,7 +51,7 @@ export class JobsPanel {
   }
 
   /** Makes a call whose price has been shown. Its card takes the place of those that have ended. */
-  start(call: ToolCall, caption = captionOf(call)): void {
+  start(call: ToolCall, caption = describeCall(call.tool, call.args)): void {
     for (const view of this.views.keys()) if (view.status && view.status !== 'running') this.dismiss(view);
     void this.addView().start(call, caption);
     const card = this.cards.firstElementChild;

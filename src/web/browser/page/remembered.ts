@@ -1,4 +1,7 @@
 import { parsed } from '../view/host.js';
+import type { ImportReport } from './import.js';
+import { projectUrl } from './server.js';
+import { visit } from './token.js';
 
 export interface Remembered<Value> {
   get(): Value | undefined;
@@ -19,4 +22,23 @@ export function remembered<Value>(where: 'sessionStorage' | 'localStorage', name
     get: () => (attempt((storage) => parsed(storage.getItem(key))) ?? undefined) as Value | undefined,
     set: (value) => attempt((storage) => storage.setItem(key, JSON.stringify(value ?? null))),
   };
+}
+
+/** What the landing page did to a project, for that project's page to show. */
+interface Arrival {
+  imports?: ImportReport[];
+  jobId?: string;
+}
+
+const arrival = remembered<Arrival>('sessionStorage', 'arrival');
+
+export function visitProject(project: string, news: Arrival = {}): void {
+  arrival.set(news);
+  visit(projectUrl(project));
+}
+
+export function takeArrival(): Arrival {
+  const news = arrival.get() ?? {};
+  arrival.set(undefined);
+  return news;
 }

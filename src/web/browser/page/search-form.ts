@@ -108,9 +108,6 @@ export class SearchForm {
       ({ target }) => more.contains(target as Node) && more.toggleAttribute('open', true),
       true,
     );
-    // The first press may only bring up the price, so the second half of a double one must not accept it.
-    submit.onclick = (event) => void (event.detail > 1 && event.preventDefault());
-    this.element.onkeydown = (event) => void (event.key === 'Enter' && event.repeat && event.preventDefault());
     this.element.onsubmit = (event) => {
       event.preventDefault();
       clearTimeout(this.typing);
@@ -140,7 +137,9 @@ export class SearchForm {
     return { tool: this.source.value, args: compact(args) };
   }
 
-  focus(): void {
+  /** The price is asked anew, since it depends on what has been bought meanwhile. */
+  open(): void {
+    this.changed();
     this.what.focus();
   }
 

@@ -22,7 +22,7 @@ function queryOf(query: Query): URLSearchParams {
 
 async function post<Answer>(path: string, body: BodyInit, type: string): Promise<Answer> {
   const headers = { 'Content-Type': type, ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(`${root}/${path}`, { method: 'POST', headers, body }).catch(() => {
+  const response = await fetch(path, { method: 'POST', headers, body }).catch(() => {
     throw new Error('The server did not answer. Check that it is still running.');
   });
   const answer: unknown = await response.json().catch(() => undefined);
@@ -32,19 +32,21 @@ async function post<Answer>(path: string, body: BodyInit, type: string): Promise
   throw new LeadlineError(String(code), String(message));
 }
 
+/** On a project's page, the address names the project. */
 export function postJson<Answer>(route: string, body: JsonObject): Promise<Answer> {
-  return post(`page/${route}`, JSON.stringify(body), 'application/json');
+  const { project } = given;
+  const [base, sent] = project ? [projectUrl(project), { ...body, project: undefined }] : [`${root}/page`, body];
+  return post(`${base}/${route}`, JSON.stringify(sent), 'application/json');
 }
 
 export const host: Host = {
   pageSize: 25,
-  call: (tool, args, waitSecs) =>
-    postJson(`tools/${tool}?${queryOf({ wait: waitSecs, project: given.project })}`, args),
+  call: (tool, args, waitSecs) => postJson(`tools/${tool}?${queryOf({ wait: waitSecs })}`, args),
   open: (href) => h('a', { href, target: '_blank', rel: 'noopener noreferrer' }).click(),
 };
 
 /** A file is no JSON, so it goes to the REST route. */
 export function upload<Answer>(project: string, file: File, query: Query): Promise<Answer> {
-  const path = `api/v1/projects/${encodeURIComponent(project)}/leads?${queryOf(query)}`;
+  const path = `${root}/api/v1/projects/${encodeURIComponent(project)}/leads?${queryOf(query)}`;
   return post(path, file, 'application/octet-stream');
 }

@@ -4,7 +4,7 @@ import { type Choice, fill, h, labelled, select, suggestions, ticked } from '../
 import { openDialog, submitButton } from '../page/dialog.js';
 import { host } from '../page/server.js';
 import { ask } from '../view/host.js';
-import type { Rows } from '../view/rows.js';
+import { type Rows, readRows } from '../view/rows.js';
 import { USUAL_STATUSES } from '../view/status.js';
 import { valueAt } from '../view/values.js';
 import { counted, labelAmong } from '../words.js';
@@ -107,7 +107,13 @@ export function editLeads(editable: Editable, { filter: { where, match }, total 
       hints,
     ],
     submit,
-    accept() {
+    async accept() {
+      const { total: now } = await readRows(host, { project: editable.project }, { where, match, limit: 1 });
+      if (now !== total) {
+        throw new Error(
+          `The list has changed, and this would now edit ${counted(now ?? 0, 'lead')}. Reload the page and check them.`,
+        );
+      }
       const field = column.value || `extra.${name.value.trim()}`;
       return update(editable, {
         where,

@@ -25,7 +25,7 @@ export function leadsTable(first: ProjectTotals, recount: () => Promise<ProjectT
   const heading = h('h2');
   const outcome = h('div', { 'aria-live': 'polite' });
   const layout = new Layout('lead');
-  const plot = plotDrawer(project, (conditions) => explorer.narrow(conditions));
+  const plot = plotDrawer((conditions) => explorer.narrow(conditions));
   let totals = first;
   let shownFilter: Filter | undefined;
   let focusToRestore = focused.get();
@@ -35,13 +35,14 @@ export function leadsTable(first: ProjectTotals, recount: () => Promise<ProjectT
     ownColumns: (totals.columns ?? []).filter((field) => USER_COLUMN.test(field)),
     statuses: Object.keys(totals.statuses ?? {}),
     async onSaved(updated) {
-      fill(outcome, notice('good', `${counted(updated, 'lead')} updated.`));
       await reload((await recount()) ?? totals);
+      fill(outcome, notice('good', `${counted(updated, 'lead')} updated.`));
     },
   });
   function reload(latest: ProjectTotals): Promise<void> {
     if (JSON.stringify(latest) !== JSON.stringify(totals)) plot.forget();
     totals = latest;
+    fill(outcome);
     layout.declare(totals.columns ?? []);
     return explorer.reload();
   }

@@ -1,8 +1,7 @@
-import { button, fill, h, icon, list, notice, refill } from '../dom.js';
-import { takeArrival } from '../page/arrival.js';
-import { fileChooser } from '../page/file-chooser.js';
-import { importNotice, reviewAndImport } from '../page/import.js';
+import { button, failure, fill, h, icon, ignoreRepeatedPresses, list, refill } from '../dom.js';
+import { fileChooser, importNotice, reviewAndImport } from '../page/import.js';
 import { JobsPanel } from '../page/jobs.js';
+import { takeArrival } from '../page/remembered.js';
 import { isLeadSearch, SearchForm } from '../page/search-form.js';
 import { host } from '../page/server.js';
 import { carryTokenBetweenPages } from '../page/token.js';
@@ -62,7 +61,7 @@ function toggleFinder(): void {
   showFinder(finder.hidden === true);
   if (finder.hidden) return;
   if (lastSearch) form.suggest(lastSearch);
-  form.focus();
+  form.open();
 }
 
 async function saveShownSearch(): Promise<void> {
@@ -95,7 +94,7 @@ async function refresh(): Promise<void> {
     void searches.show(saved);
     await showLeads(totals);
   } catch (error) {
-    fill(trouble, notice('bad', h('p', {}, plainError(error)), button({}, refresh, 'Try again')));
+    fill(trouble, failure(plainError(error), refresh));
   }
 }
 
@@ -135,6 +134,7 @@ function offerToEnrich(count: number): void {
 main?.querySelector('.top')?.append(h('div', { class: 'controls' }, enrich, fileChooser(importFiles), findMore));
 main?.append(trouble, imports, finder, jobs.cards, searches.element, charts, leads, remarks, jobs.history);
 carryTokenBetweenPages();
+ignoreRepeatedPresses();
 addEventListener('hashchange', () => searches.pointOutLinked());
 // An assistant may have worked on the project while the user was talking to it.
 addEventListener('visibilitychange', () => document.hidden || refresh());

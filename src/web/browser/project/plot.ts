@@ -1,5 +1,5 @@
 import type { Plot } from '../../plot.js';
-import { button, type Child, type Drawer, drawer, fill, h, notice } from '../dom.js';
+import { button, type Child, type Drawer, drawer, failure, fill, h } from '../dom.js';
 import { postJson } from '../page/server.js';
 import { plainError } from '../plain-words.js';
 import { condition } from '../view/conditions.js';
@@ -19,7 +19,7 @@ export interface PlotDrawer extends Drawer {
   forget(): void;
 }
 
-export function plotDrawer(project: string, narrow: (conditions: string[]) => void): PlotDrawer {
+export function plotDrawer(narrow: (conditions: string[]) => void): PlotDrawer {
   const place = h('div', { class: 'plot' });
   let query = {};
   let drawn: string | undefined;
@@ -30,18 +30,14 @@ export function plotDrawer(project: string, narrow: (conditions: string[]) => vo
     drawn = key;
     place.ariaBusy = 'true';
     if (!place.hasChildNodes()) fill(place, h('p', { class: 'blank' }, 'Drawing the leads…'));
-    const content = await postJson<Plot>('plot', { project, ...query }).then(
+    const content = await postJson<Plot>('plot', query).then(
       (plot) => picture(plot, narrow),
       (error) => {
         const again = (): Promise<void> => {
           drawn = undefined;
           return draw();
         };
-        return notice(
-          'bad',
-          h('p', {}, `The map could not be drawn. ${plainError(error)}`),
-          button({}, again, 'Try again'),
-        );
+        return failure(`The map could not be drawn. ${plainError(error)}`, again);
       },
     );
     if (key !== drawn) return;
@@ -122,7 +118,11 @@ function townLabels({ towns }: Plot): Child {
       .every(({ x, y }) => Math.abs(x - town.x) > LABEL_ROOM.x || Math.abs(y - town.y) > LABEL_ROOM.y);
   return towns.filter(isApart).map(({ name, x, y }) => {
     const label = h('span', { class: 'town', 'aria-hidden': 'true' }, name);
-    Object.assign(label.style, { left: `${x * 100}%`, top: `${y * 100}%`, translate: `${-x * 100}% -150%` });
+    Object.assign(label.style, {
+      left: `${x * 100}%`,
+      top: `${y * 100}%`,
+      translate: `${-x * 100}% ${y < 0.2 ? 50 : -150}%`,
+    });
     return label;
   });
 }

@@ -4,7 +4,7 @@ import { host } from '../page/server.js';
 import { plainError } from '../plain-words.js';
 import { ask, type ToolCall } from '../view/host.js';
 import { Quote } from '../view/quote.js';
-import { describeArguments, labelOf } from '../words.js';
+import { describeCall, nameOfSearch } from '../words.js';
 import type { SavedSearch } from './overview.js';
 
 const CHANGED = 'has been changed since the page showed it. Nothing was spent. Check it, then run it.';
@@ -82,13 +82,12 @@ export class SavedSearches {
       fill(this.warning, notice('warn', `“${name}” ${CHANGED}`));
       this.element.hidden = false;
     };
-    const description = [describeArguments(args), labelOf(tool)].filter(Boolean).join(' · ');
     const start = button({ 'aria-label': `Run ${name}`, 'data-key': `run ${name}` }, press, 'Run');
     return {
       element: h(
         'li',
         { id: `search-${name}`, tabindex: '-1' },
-        h('div', {}, h('h3', {}, name), h('p', { class: 'sub' }, description), remarks),
+        h('div', {}, h('h3', {}, name), h('p', { class: 'sub' }, describeCall(tool, args)), remarks),
         h('div', { class: 'top' }, quote.price, start),
         quote.objection,
       ),
@@ -109,8 +108,7 @@ export class SavedSearches {
 }
 
 export function saveSearch(project: string, { tool, args: { project: _project, ...args } }: ToolCall): Promise<void> {
-  const suggested = [args.searchQueries, args.locations ?? []].flat().join(', ').slice(0, 100);
-  const name = h('input', { value: suggested, required: true, maxlength: '100' });
+  const name = h('input', { value: nameOfSearch(args), required: true, maxlength: '100' });
   return openDialog({
     title: 'Save this search',
     content: [

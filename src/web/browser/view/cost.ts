@@ -44,7 +44,11 @@ export function costChart(cost: Cost, reply: Reply): HTMLElement {
     ),
     (dayUsd > 0 || !isFree) && [
       h('div', { class: 'budget' }, bar(before / dayLimitUsd, (isAhead ? usd : dayUsd - before) / dayLimitUsd)),
-      h('p', { class: 'sub' }, `${formatCents(dayUsd)} of the day's ${formatCents(dayLimitUsd)} used`),
+      h(
+        'p',
+        { class: 'sub' },
+        `${formatCents(dayUsd)} of the day's ${formatCents(dayLimitUsd)} used${isRunning ? ' or set aside' : ''}`,
+      ),
     ],
   );
 }
@@ -54,8 +58,8 @@ function remarkOn(cost: Cost, { status, reused }: Reply): string | false {
   if (status === 'estimate') return !!maxUsd && `At most ${formatCeiling(mostUsd(cost))}`;
   // A fee is known only once the job has given rows.
   if (status === 'running') return !!maxUsd && `At most ${formatCeiling(maxUsd)} for scraping`;
-  if (provisional) return 'Apify is still adding up the bill';
   if (reused) return 'Paid earlier, not again';
+  if (provisional) return 'Apify is still adding up the bill';
   return (
     feeUsd > 0 && (scraperUsd ? `${formatCents(scraperUsd)} scraper + ${formatCents(feeUsd)} fee` : "Leadline's fee")
   );

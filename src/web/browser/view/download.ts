@@ -31,7 +31,7 @@ interface DownloadParts {
 export function downloadControl({ host, presets, shownRows, messages }: DownloadParts): HTMLElement {
   const format = select({ 'aria-label': 'File format', 'data-key': 'format' }, [...FORMATS, ...presets]);
   async function download(): Promise<void> {
-    const { owner, filter } = await shownRows();
+    const { owner, filter, notes: known } = await shownRows();
     const isPreset = presets.some(([preset]) => preset === format.value);
     const form = isPreset ? { preset: format.value, format: 'csv' } : { format: format.value };
     fill(messages, notice('plain', 'Making the file…'));
@@ -44,8 +44,7 @@ export function downloadControl({ host, presets, shownRows, messages }: Download
         notes = [],
       } = await ask(host, 'export_results', { ...owner, ...filter, ...form });
       const places = [urls ?? url ?? path ?? []].flat().map(String);
-      // The others are about the job, and are already on show.
-      const remarks = list(plainNotes(notes.filter((note) => isPreset || /Console|files/.test(note))));
+      const remarks = list(plainNotes(notes.filter((note) => !known.has(note))));
       if (!places.length) return fill(messages, notice('warn', 'There are no rows to download.', remarks));
       const ready = `${places.length > 1 ? `${places.length} files` : 'A file'} of ${counted(total, 'row')} ${places.length > 1 ? 'are' : 'is'} ready.`;
       const kept = path ? 'It is kept for 7 days.' : 'Anyone who has the link can read it, for 7 days.';

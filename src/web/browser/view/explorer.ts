@@ -1,6 +1,6 @@
 import { compact } from '../../../base/json.js';
 import type { Row } from '../../../base/reply.js';
-import { button, type Choice, type Drawer, fill, h, icon, notice, options, refill } from '../dom.js';
+import { button, type Choice, type Drawer, failure, fill, h, icon, options, refill } from '../dom.js';
 import { plainError } from '../plain-words.js';
 import { describeCondition, searchConditions } from './conditions.js';
 import { downloadControl, PRESETS } from './download.js';
@@ -181,8 +181,10 @@ export class Explorer {
       this.draw();
     } catch (error) {
       if (position !== this.position) return;
-      const retry = button({}, () => this.reload(), 'Try again');
-      fill(this.trouble, notice('bad', h('p', {}, `The rows could not be read. ${plainError(error)}`), retry));
+      fill(
+        this.trouble,
+        failure(`The rows could not be read. ${plainError(error)}`, () => this.reload()),
+      );
     }
     this.body.ariaBusy = 'false';
   }

@@ -30,9 +30,12 @@ export class Quote {
     const turn = ++this.turn;
     const reply = await ask(this.host, call.tool, { ...call.args, dryRun: true });
     if (turn !== this.turn || !reply.cost) return undefined;
-    this.shown = { call: JSON.stringify(call), cost: reply.cost };
-    this.remarks = plainNotes(reply.notes).filter((note) => !/^(Nothing was started|Data: )/.test(note));
-    fill(this.price, priceWords(reply.cost));
+    const refusal = reply.refusal as ErrorInfo | undefined;
+    // The amounts of a call that would be refused are cut to the budget, and are not its price.
+    this.shown = refusal ? undefined : { call: JSON.stringify(call), cost: reply.cost };
+    this.remarks = refusal ? [] : plainNotes(reply.notes).filter((note) => !/^(Nothing was started|Data: )/.test(note));
+    const reason = refusal && (refusal.code === 'no_token' ? 'Needs a token' : 'Over the budget');
+    fill(this.price, reason ?? priceWords(reply.cost));
     return reply;
   }
 
@@ -54,7 +57,7 @@ export class Quote {
   }
 }
 
-/** A button with its price. It appears once the price is known, so a call that cannot be made has none. */
+/** A button with its price. It appears once the price is known, so a call that cannot be priced has none. */
 export function pricedButton(host: Host, label: string, call: ToolCall, run: (call: ToolCall) => void): HTMLElement {
   const quote = new Quote(host);
   const element = h('div', { class: 'offer' });

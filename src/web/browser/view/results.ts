@@ -1,19 +1,18 @@
 import type { Reply, RowKind } from '../../../base/reply.js';
 import { pause } from '../../../base/waiting.js';
-import { button, type Child, fill, h, notice } from '../dom.js';
+import { button, type Child, failure, fill, h, notice } from '../dom.js';
 import { plainError } from '../plain-words.js';
 import { describeArguments } from '../words.js';
 import { funnelChart } from './charts.js';
 import { costChart, mostUsd } from './cost.js';
 import { Explorer } from './explorer.js';
-import { headingOf } from './heading.js';
 import { BRIEF_WAIT_SECS, type Host, type ToolCall } from './host.js';
 import { Layout } from './layout.js';
 import { nextStep } from './next-step.js';
 import { pricedButton } from './quote.js';
 import { AVERAGES, ratingsChart, STARS } from './ratings.js';
 import { type Filter, type RowOwner, Rows } from './rows.js';
-import { lookOf, progressOf, remarksOf } from './states.js';
+import { headingOf, lookOf, progressOf, remarksOf } from './states.js';
 import { jobStatusEditor, statusEditor } from './status.js';
 
 /** Keeps a server that answers at once, as with `wait=0`, from being asked without rest. */
@@ -158,7 +157,7 @@ export class ResultsView {
       // A job that was running may still be spending, so it keeps its Cancel button.
       if (this.status !== 'running') this.drawHeading('The results could not be read');
       const again = (): void => void this.follow(jobId ? undefined : first, signal);
-      fill(this.trouble, notice('bad', h('p', {}, plainError(error)), button({}, again, 'Try again')));
+      fill(this.trouble, failure(plainError(error), again));
     }
   }
 
@@ -214,20 +213,12 @@ export class ResultsView {
     const table = rows && this.explorer(rows, kind, reply);
     const offer = status !== 'running' && this.offer(reply);
     const chartRow = (...children: Child[]): HTMLElement => h('div', { class: 'charts' }, children);
+    const [remarks, notes] = remarksOf(reply);
     if (table && isRepeated) {
-      const remarks = remarksOf(reply);
-      const isWell = status === 'done';
       const isPaid = cost && (mostUsd(cost) > 0 || cost.provisional);
-      const details = h(
-        'details',
-        { class: 'folded' },
-        h('summary', {}, 'Details'),
-        chartRow(charts),
-        table,
-        isWell && remarks,
-      );
-      fill(this.content, !isWell && remarks, isPaid && chartRow(this.cost), offer, details);
-    } else fill(this.content, remarksOf(reply), chartRow(charts, cost && this.cost), offer, table);
+      const details = h('details', { class: 'folded' }, h('summary', {}, 'Details'), chartRow(charts), table, notes);
+      fill(this.content, remarks, isPaid && chartRow(this.cost), offer, details);
+    } else fill(this.content, remarks, notes, chartRow(charts, cost && this.cost), offer, table);
   }
 
   private explorer(rows: Rows, kind: RowKind | undefined, { project, jobId }: Reply): HTMLElement {

@@ -20,6 +20,8 @@ export async function countRows(host: Host, owner: RowOwner, where: string): Pro
 /** The rows that a filter selects, fetched as they are looked at. A reply holds whatever fits, not one screen. */
 export class Rows {
   total = Number.POSITIVE_INFINITY;
+  /** What the replies have said of the rows' owner. */
+  readonly notes = new Set<string>();
   private held: Row[] = [];
 
   constructor(
@@ -37,7 +39,8 @@ export class Rows {
     return !this.filter.where && this.loaded.length === this.total;
   }
 
-  add(offset: number, { items = [], total = 0 }: Reply): void {
+  add(offset: number, { items = [], total = 0, notes = [] }: Reply): void {
+    for (const note of notes) this.notes.add(note);
     // Rows have come or gone, so those held may have moved.
     if (total !== this.total) this.held = [];
     this.total = items.length ? total : Math.min(total, offset);

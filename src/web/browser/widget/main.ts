@@ -1,13 +1,12 @@
 import { isObject, type JsonObject } from '../../../base/json.js';
 import type { Reply } from '../../../base/reply.js';
 import { pause } from '../../../base/waiting.js';
-import { button, fill, h, notice } from '../dom.js';
+import { button, fill, h, ignoreRepeatedPresses, notice } from '../dom.js';
 import type { Host } from '../view/host.js';
 import { ResultsView } from '../view/results.js';
 import { counted } from '../words.js';
 import { openBridge } from './bridge.js';
-import { findRunningJob } from './find-job.js';
-import { argumentsOf, replyOf, subjectOf } from './tool-call.js';
+import { argumentsOf, findRunningJob, replyOf, subjectOf } from './tool-call.js';
 
 const PROTOCOL_VERSION = '2026-01-26';
 const RESULT_WAIT_MS = 1500;
@@ -106,6 +105,7 @@ addEventListener('click', (event) => {
   host.open(link.href);
 });
 
+ignoreRepeatedPresses();
 document.body.append(main);
 view.wait({});
 void bridge

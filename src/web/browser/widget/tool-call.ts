@@ -1,8 +1,13 @@
 import { compact, isObject, type JsonObject } from '../../../base/json.js';
 import { type Reply, STATUSES } from '../../../base/reply.js';
-import { parsed } from '../view/host.js';
+import { pause } from '../../../base/waiting.js';
+import { type Host, parsed, type ToolCall } from '../view/host.js';
 import type { Subject } from '../view/results.js';
 import { describeArguments } from '../words.js';
+
+const PAUSES_MS = [700, 1000, 1500, 2000, 3000, 5000, 8000];
+/** A user may take minutes to allow a call. */
+const MOST_TRIES = 40;
 
 /** Some hosts pass on only the text block, and a host's own failure is plain text. */
 export function replyOf({ structuredContent, content }: JsonObject): Reply {
@@ -28,4 +33,23 @@ export function subjectOf(tool: string | undefined, args: JsonObject): Subject {
     filter: compact({ where, match, sort: args.sort === undefined ? undefined : String(args.sort) } as const),
     raw: args.raw === true || undefined,
   };
+}
+
+/**
+ * The call that starts a job names it only when its wait is over, 45 s later by default. Until then the server is
+ * asked for the estimate of the very same call, which names the running job that it would join.
+ */
+export async function findRunningJob(
+  host: Host,
+  { tool, args }: ToolCall,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    await pause(PAUSES_MS[Math.min(tries, PAUSES_MS.length - 1)] ?? 0, signal);
+    if (signal.aborted) break;
+    const { joins, error } = await host.call(tool, { ...args, dryRun: true });
+    if (typeof joins === 'string') return joins;
+    if (error?.code === 'invalid_arguments') break;
+  }
+  return undefined;
 }
