@@ -9,7 +9,7 @@ import type { CommandTerms } from './cli/whole-call.js';
 import { type Config, loadDotEnv, prepareDataDir, readConfig } from './config.js';
 import { greeting, listen, serveUntil, whenQuiet } from './http/listen.js';
 import { readUrlOptions, refuseUnknownOptions, termsFrom } from './http/url-options.js';
-import { deliveriesSettled } from './mcp/deliveries.js';
+import { deliveriesSettled } from './mcp/connection.js';
 import { openApifyStore } from './store/apify.js';
 import type { MigrationStep } from './store/format.js';
 import { inCurrentFormat } from './store/migration.js';

@@ -2,7 +2,7 @@ import type { Request, RequestHandler, Response } from 'express';
 import { isObject } from '../base/json.js';
 import { Allowance } from '../base/memory.js';
 import { pause } from '../base/waiting.js';
-import { whenAbandoned } from '../mcp/deliveries.js';
+import { whenAbandoned } from '../mcp/connection.js';
 
 const SMALL_BYTES = 128 * 1024;
 /** A body is held as it arrived, joined, and parsed. */

@@ -1,6 +1,6 @@
 import type { Request, Response } from 'express';
 import type { CallTerms } from '../mcp/connection.js';
-import { deliver, whenAbandoned } from '../mcp/deliveries.js';
+import { deliver, whenAbandoned } from '../mcp/connection.js';
 import type { CallOptions } from '../tools/call.js';
 import { presentedToken } from './access.js';
 import type { ServerSettings } from './deployment.js';

@@ -3,9 +3,8 @@ import { RequestError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
 import { explain } from '../base/log.js';
 import { listResources, listResourceTemplates, readResource } from '../resources/index.js';
-import { complete } from './completion.js';
 import type { Exchange } from './connection.js';
-import { getPrompt, listPrompts } from './prompts.js';
+import { complete, getPrompt, listPrompts } from './prompts.js';
 import { answerToolCall } from './tool-call.js';
 import { listTools } from './tool-list.js';
 

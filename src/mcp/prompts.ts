@@ -1,6 +1,8 @@
 import { RequestError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
 import { isUnset } from '../tools/arguments.js';
+import { callTool } from '../tools/call.js';
+import type { Exchange } from './connection.js';
 
 interface PromptArgument {
   name: string;
@@ -106,7 +108,7 @@ const PROMPTS: Prompt[] = [
   },
 ];
 
-export function findPrompt(name: string | undefined): Prompt | undefined {
+function findPrompt(name: string | undefined): Prompt | undefined {
   return PROMPTS.find((prompt) => prompt.name === name);
 }
 
@@ -133,4 +135,27 @@ export function getPrompt(name: string, args: JsonObject): JsonObject {
 
 function namesOf(named: { name: string }[]): string {
   return named.map(({ name }) => name).join(', ');
+}
+
+const MAX_COMPLETIONS = 100;
+
+interface CompletionRequest {
+  /** A resource template has no name, and nothing to suggest. */
+  ref: { name?: string };
+  argument: { name: string; value: string };
+}
+
+export async function complete(request: CompletionRequest, exchange: Exchange): Promise<JsonObject> {
+  const typed = request.argument.value.trim().toLowerCase();
+  const matching = (await candidates(request, exchange)).filter((value) => value.toLowerCase().includes(typed));
+  const total = matching.length;
+  return { completion: { values: matching.slice(0, MAX_COMPLETIONS), total, hasMore: total > MAX_COMPLETIONS } };
+}
+
+async function candidates({ ref, argument }: CompletionRequest, exchange: Exchange): Promise<string[]> {
+  const known = findPrompt(ref.name)?.arguments.find(({ name }) => name === argument.name);
+  if (known?.name !== 'project') return known?.suggestions ?? [];
+  const { services, terms, signal } = exchange;
+  const { reply } = await callTool(services, 'get_project', {}, { ...terms, signal });
+  return reply.items?.map(({ name }) => String(name)) ?? [];
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { JsonObject } from '../../base/json.js';
 import { CONTENT_TYPES, FORMATS } from '../../leads/export/formats.js';
 import { MAX_IMPORT_BYTES, tooManyBytes, unreadable } from '../../leads/import/limits.js';
-import { deliver } from '../../mcp/deliveries.js';
+import { deliver } from '../../mcp/connection.js';
 import { callTool } from '../../tools/call.js';
 import { exportResults } from '../../tools/files/export-results.js';
 import { importLeads } from '../../tools/files/import-leads.js';

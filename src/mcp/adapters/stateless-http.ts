@@ -8,8 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { RequestError } from '../../base/errors.js';
 import { isObject, type JsonObject } from '../../base/json.js';
-import { type Connection, type HttpPost, LOG_LEVELS } from '../connection.js';
-import { whenAbandoned } from '../deliveries.js';
+import { type Connection, type HttpPost, LOG_LEVELS, whenAbandoned } from '../connection.js';
 import { HANDLERS } from '../handlers.js';
 import { CAPABILITIES, INSTRUCTIONS, SERVER_INFO } from '../identity.js';
 import { KEEPALIVE_MS } from '../keepalive.js';

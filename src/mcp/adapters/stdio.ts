@@ -3,8 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { ZodError } from 'zod';
-import { type Connection, MAX_REQUEST_MB, TOO_LARGE } from '../connection.js';
-import { deliver } from '../deliveries.js';
+import { type Connection, deliver, MAX_REQUEST_MB, TOO_LARGE } from '../connection.js';
 import { createSessionServer, mcpError } from './session-server.js';
 
 /** Whether all that handlers have returned so far has reached standard output. */
