@@ -1,6 +1,5 @@
 import { decodeHTML } from 'entities/decode';
 import { standInOf } from '../stand-ins.js';
-import { anyOf } from '../wording.js';
 import { CodeText } from './code-text.js';
 import { isParkingCode } from './condition.js';
 import { cipherOfClass, fromCloudflare, percentDecoded } from './emails/ciphers.js';
@@ -20,20 +19,11 @@ const INLINE = new Set(
     ' ',
   ),
 );
-const ALWAYS_READ = new Set(['a', 'area', 'meta', 'script', 'html', 'base', 'frame', 'pre', 'joomla-hidden-mail']);
-/** What any rule may look for in the attributes of another tag. Nine tags in ten hold none of it, and are passed over. */
-const TELLING = new RegExp(
-  anyOf(`
-    @ &#(?:64|x40) [mM]ail MAIL znvygb bWFpbHRv on[cC]lick itemprop canonical \\.htm \\.php (?<!aria-|overflow[-:]|overflow:_)hid none NONE invisible nodis spam
-    rot[-\\w]?[14] r13 r47 \\b(?:at|AT)\\b at.?(?:sign|symbol|zeichen) arroba klammeraffe [fF]ax -phone -(?:ep|content-p|eml|contact|enc|domain|host|website|server)
-    [tT]estimon temoign kundenstimm bewertung recension [rR]eview comment author byline avis`),
-);
-const NEVER_READ = new Set(['path', 'source', 'option', 'svg', 'use', 'g', 'circle', 'rect', 'polygon']);
 const DRAWN_AT_SIGN =
   /(?:^|[\s/_-])(?:fa-at|icon-at|at[_-]?(?:sign|symbol|zeichen)|arroba|klammeraffe)(?:$|[\s.])|(?:^|\/)at(?:$|\.(?:gif|png|svg|jpg))|^[[(]at[\])]$|^@$/i;
 const HANDLE_LINK = /^(?:xmpp|sips?|acct|matrix):|^https:\/\/[^/]+\/@[\w.-]+\/?$/i;
 const INCLUDERS = new Set(['div', 'header', 'nav', 'footer', 'iframe', 'include', 'load']);
-const FAX_ICON = /(?:^|[\s/_-])(?:tele)?fax(?:$|[\s._-])/i;
+const FAX_ICON = /(?:^|[\s/_-])(?:tele)?fax(?:$|[\s._-])|\b(?:fa|bi|icon)-print/i;
 const PHONE_ICON = /\b(?:fa|bi|icon|ti)-phone\b/;
 const NOT_THE_BUSINESS = /Product|Offer|Article|Posting|Person|Review|Event|Image|Video|Recipe|^Service$/;
 const MAX_LABEL_CHARS = 60;
@@ -58,11 +48,6 @@ export class PageScanner implements MarkupHandler {
   private link?: { href: string; title: string; start: TextMark; isMail: boolean };
 
   constructor(private readonly findings: Findings) {}
-
-  wantsAttributes(name: string, written: string): boolean {
-    if (ALWAYS_READ.has(name) || this.findings.evidence !== undefined) return true;
-    return !NEVER_READ.has(name) && TELLING.test(written);
-  }
 
   open(name: string, attributes: Attributes): void {
     const isHidden = this.hidden.open(name, attributes);
@@ -178,7 +163,7 @@ export class PageScanner implements MarkupHandler {
   private readOtherTag(name: string, attributes: Attributes): void {
     const { findings, visible } = this;
     if (attributes.get('itemprop') === 'telephone') visible.add(` tel: ${attributes.get('content') ?? ''}`);
-    if (name === 'img' || name === 'i' || name === 'span') {
+    if (name === 'img' || name === 'i' || name === 'span' || name === 'svg') {
       const looks = name === 'img' ? [attributes.get('alt'), attributes.get('src')] : [attributes.get('class')];
       if (looks.some((look) => look && DRAWN_AT_SIGN.test(look.slice(-40)))) visible.add('[at]');
       else if (looks.some((look) => look && FAX_ICON.test(look.slice(-60)))) visible.add(' Fax: ');
