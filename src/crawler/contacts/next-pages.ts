@@ -106,9 +106,10 @@ function kindIn(name: string): { rank: number; words: number } | undefined {
   return match && words <= MAX_NAME_WORDS ? { rank: match.slice(1).findIndex(Boolean), words } : undefined;
 }
 
+/** A footer comes first, since it holds contacts as well as links. */
 export function partAt(href: string): PageLink | undefined {
   return /\.(?:html?|php)$/.test(href) && PART.test(href)
-    ? { href, kind: 'part', fit: /footer/i.test(href) ? 0 : 1 }
+    ? { href, kind: 'part', fit: Number(/footer/i.test(href)) }
     : undefined;
 }
 

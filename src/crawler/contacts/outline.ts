@@ -7,14 +7,17 @@ const MAX_PLACES = 400;
 const MAX_HEADING_CHARS = 80;
 const CONTAINERS = new Set('div section article aside ul ol li figure blockquote cite span p'.split(' '));
 const OTHERS_CLASS =
-  /testimon|temoign|kundenstimm|bewertung|recension|(?:^|[\s_-])(?:reviews?|reviewer|comments?|author|byline|avis)(?:$|[\s_-])/i;
+  /testimon|feedback|clients?[_-](?:slider|carousel|say)|temoign|kundenstimm|bewertung|recension|(?:^|[\s_-])(?<!(?:has|no|with)-)(?:reviews?|reviewer|comments?|author|byline|avis)(?:$|[\s_-])/i;
 const OTHERS_HEADING = new RegExp(
   `\\b${anyOf(`
     testimon[a-z]+ reviews (?:clients?|customers?|patients?|people|guests?|members?|they)_(?:are_|have_to_)?say(?:ing|s)?
+    take_our_word kind_words feedback case_stud(?:y|ies) what_.{2,30}_(?:says?|thinks?) (?:clients|customers|patients)_love
     happy_(?:clients|customers|patients) success_stories trusted_by (?:latest|recent)_(?:news|posts|articles) comments
     kundenstimmen bewertungen referenzen (?:kunden|patienten|gaste)_(?:uber_uns_)?sagen sagen_unsere kommentare temoignages
     avis opiniones recensioni dicono_di_noi depoimentos ervaringen beoordelingen opinie`)}\\b`,
 );
+const OWN_HEADING =
+  /^(?:about (?:us|me)|meet (?:the|our) (?:team|owner|founder)|our (?:team|story)|uber uns|unser team)/;
 
 /** From one offset in a page's visible text up to another. */
 export type Span = [start: number, end: number];
@@ -47,10 +50,7 @@ export class Outline {
     if (!isHeading && name !== 'footer' && name !== 'section') return;
     if (this.partStarts.size < 10 * MAX_PLACES) this.partStarts.add(this.visible.length + 1);
     if (isHeading) this.heading = this.visible.mark();
-    if (this.chapter && (name === 'footer' || (isHeading && name <= this.chapter.level))) {
-      this.chapter.span[1] = this.visible.length;
-      this.chapter = undefined;
-    }
+    if (name === 'footer' || (isHeading && name <= (this.chapter?.level ?? ''))) this.endChapter();
   }
 
   close(name: string): void {
@@ -62,7 +62,8 @@ export class Outline {
     const text = this.visible.since(this.heading, MAX_HEADING_CHARS) ?? '';
     this.heading = undefined;
     if (name === 'h1') this.firstHeading ??= text;
-    if (!this.chapter && OTHERS_HEADING.test(fold(text))) this.chapter = { level: name, span: this.startSpan() };
+    if (OWN_HEADING.test(fold(text))) this.endChapter();
+    else if (!this.chapter && OTHERS_HEADING.test(fold(text))) this.chapter = { level: name, span: this.startSpan() };
   }
 
   addEmails(emails: string[]): void {
@@ -95,6 +96,11 @@ export class Outline {
 
   emailsBetween(start: number, end: number): string[] {
     return this.emails.flatMap(({ offset, email }) => (isWithin([[start, end]], offset) ? email : []));
+  }
+
+  private endChapter(): void {
+    if (this.chapter) this.chapter.span[1] = this.visible.length;
+    this.chapter = undefined;
   }
 
   private startSpan(): Span {

@@ -18,6 +18,7 @@ const OWN_KEYS = [
   'owner',
   'employee',
   'employees',
+  'member',
 ];
 
 const STRING = /"([^"\\]*(?:\\.[^"\\]*)*)"?(\s{0,8}:)?/g;
@@ -69,7 +70,15 @@ function* entitiesOf(value: unknown, key: string, depth: number): Generator<{ no
 }
 
 function mentionOf(
-  { name, jobTitle, email, deathDate, '@type': type = 'Person' }: Entity,
+  {
+    givenName,
+    familyName,
+    name = givenName && familyName && `${givenName} ${familyName}`,
+    jobTitle,
+    email,
+    deathDate,
+    '@type': type = 'Person',
+  }: Entity,
   key: string,
 ): Mention | undefined {
   const [span] =

@@ -1,4 +1,4 @@
-import { fold } from '../../wording.js';
+import { anyOf, fold } from '../../wording.js';
 import { emailsInText } from '../emails/in-text.js';
 import type { Outline } from '../outline.js';
 import { JOINT } from '../visible-text.js';
@@ -13,13 +13,23 @@ const JOINT_BEFORE_WORD = new RegExp(`${JOINT}(?=[A-ZÀ-Þ(])`, 'g');
 const HAS_WORDS = /[^\s|·•–—-]/;
 const QUOTATION = /^["“„«].{25}|[.!]["”“»]$|[★⭐]{3}/;
 const SIGNED_QUOTATION = /^["“„«].*["”“»] ?[-–—~]/;
-const LABEL = /:$|^(?:meet|about|a message|our|vertret|represent|verantwortl|inhaltlich)/i;
-const DEGREES = /^(?:[A-Z][a-z]?[A-Z.][A-Za-z.]{0,4}(?:[, ]+|$)){1,4}$|^(?:GDC|GMC|SRA)\b/;
+const PRAISE = new RegExp(
+  `[★⭐]{3}|\\b${anyOf(`
+    (?:highly|would|definitely|i)_recommend (?:use|hire)_them they_(?:did|were) great_(?:work|job|service) lorem_ipsum
+    (?:was|were|has_been)_(?:fantastic|amazing|outstanding|excellent|a_pleasure) (?:exceeded|transformed)_(?:our|my) their_(?:service|team)
+    (?:sehr|nur)_(?:zu_)?empfehlen je_recommande recomiendo consiglio_vivamente aanrader`)}`,
+);
+const NICKNAME = /(?<=[a-z]) ["“(][A-Z][a-z]+["”)](?= [A-Z])/g;
+const GREETING = /^(?:meet |about |[-–—•] ?|(?:(?:hi|hello|hey)\W+)?(?:i['’]m|i am|my name is) )?$/i;
+const OTHER_FIRM = /^[^©]{3,40} (?:LLC|Inc|Ltd|GmbH)\.?$/;
+const LABEL =
+  /:$|^(?:meet|the (?:owner|founder)|[eé]dit(?:eur|rice)|about|a message|our|vertret|represent|verantwortl|inhaltlich)/i;
+const DEGREES = /^\(?s?he\/h|^(?:[A-Z][a-z]?[A-Z.][A-Za-z.]{0,4}(?:[, ]+|$)){1,4}$|^(?:GDC|GMC|SRA)\b/;
 const END_OF_TITLE =
-  /^(?:[.)]?$| ?[,/|&+·•@(–—-]| (?:and|of|at|for|in|since|und|fur|seit|der|von|et|a|au|en|de|du|y|e|di|van|bij) | (?:(?:medic|clinic|sanitari)[oa]|civile?)\b)/;
+  /^(?:\W*$| ?[,/|&+·•@(–—-]| (?:and|of|at|for|in|since|und|fur|seit|der|von|et|a|au|en|de|du|y|e|di|van|bij) | (?:(?:medic|clinic|sanitari)[oa]|civile?)\b)/;
 const NOTICE_HEADING =
   /^(?:impressum|angaben gem|informationen? (?:gem|nach|laut)|anbieterkenn|offenlegung|medieninhaber)/;
-const STREET_AND_TOWN = /^[^\n]{3,40} \d{1,4} ?[a-z]?[\n,] ?(?:[a-z]{1,2}-)?\d{4,5} [a-z]/;
+const STREET_AND_TOWN = /^[^\n]{3,40} \d[\d/-]{0,6} ?[a-z]?(?:[\n,]| [·|]) ?(?:[a-z]{1,2}-)?\d{4,5} [a-z]/;
 
 /** Most lines are never looked at, so each is taken apart on first use. */
 export class Line {
@@ -31,18 +41,17 @@ export class Line {
   constructor(
     private readonly written: string,
     readonly offset: number,
-    private readonly outline: Outline,
   ) {
     this.isShort = written.length <= SHORT_LINE_CHARS;
   }
 
   get text(): string {
-    this.tidied ??= this.written.replace(JOINT_BEFORE_WORD, ' ').replaceAll(JOINT, '');
+    this.tidied ??= this.written.replace(JOINT_BEFORE_WORD, ' ').replaceAll(JOINT, '').replace(NICKNAME, '');
     return this.tidied;
   }
 
   get names(): NameSpan[] {
-    this.found ??= TWO_CAPITALS.test(this.text) && !this.outline.isOthersWord(this.offset) ? namesIn(this.text) : [];
+    this.found ??= TWO_CAPITALS.test(this.text) ? namesIn(this.text) : [];
     return this.found;
   }
 }
@@ -59,7 +68,7 @@ export class Layout {
   ) {
     let offset = start;
     for (const written of text.split('\n')) {
-      if (HAS_WORDS.test(written)) this.lines.push(new Line(written.slice(0, MAX_LINE_CHARS), offset, outline));
+      if (HAS_WORDS.test(written)) this.lines.push(new Line(written.slice(0, MAX_LINE_CHARS), offset));
       offset += written.length + 1;
     }
   }
@@ -70,23 +79,32 @@ export class Layout {
     let index = 0;
     for (const offset of offsets) {
       while ((this.lines[index + 1]?.offset ?? Number.POSITIVE_INFINITY) <= offset) index++;
-      const reach = this.lines[index]?.isShort ? CARD_LINES : 0;
+      const reach = this.lines[index]?.isShort ? CARD_LINES : 1;
       for (let near = index - reach; near <= index + reach; near++) {
-        if (near === index || near === index + 1 || this.lines[near]?.isShort) indexes.add(near);
+        if (Math.abs(near - index) <= 1 || this.lines[near]?.isShort) indexes.add(near);
       }
     }
     return [...indexes].sort((a, b) => a - b);
   }
 
-  /** Whether the line signs a quotation. On a team page, the card before may end with a motto. */
-  isSignature(index: number): boolean {
-    if (SIGNED_QUOTATION.test(this.textAt(index))) return true;
-    return (
-      this.lines[index]?.isShort === true &&
-      QUOTATION.test(this.textAt(index - 1)) &&
-      !this.isOnlyName(index - 2) &&
-      !this.isOnlyName(index - 3)
-    );
+  /** Whether the line is part of a testimonial or the like, or signs one. */
+  isQuoted(index: number): boolean {
+    const line = this.lines[index];
+    if (!line || this.outline.isOthersWord(line.offset) || SIGNED_QUOTATION.test(line.text)) return true;
+    if (!line.isShort) return false;
+    // On a team page, the card before may end with a motto.
+    if (QUOTATION.test(this.textAt(index - 1)) && !this.isOnlyName(index - 2) && !this.isOnlyName(index - 3))
+      return true;
+    // Praise that names the person is about them.
+    const [given = ''] = line.names[0]?.name.split(' ') ?? [];
+    return [-1, 1, 2, 3]
+      .map((step) => this.textAt(index + step))
+      .some((text) => PRAISE.test(fold(text)) && !text.includes(given));
+  }
+
+  /** The firm that a card names under its name and title. */
+  firmOnCard(index: number): string | undefined {
+    return this.titleLine(index + 1) && OTHER_FIRM.exec(this.textAt(index + 2))?.[0];
   }
 
   /** Under a name, "CEO, Morgan Stanley" names no second person. */
@@ -156,7 +174,7 @@ export class Layout {
     return isAmongOthers ? [this.hasTitlesAbove() ? above : below] : [below, above];
   }
 
-  private textAt(index: number): string {
+  textAt(index: number): string {
     return this.lines[index]?.text ?? '';
   }
 
@@ -164,7 +182,7 @@ export class Layout {
     const line = this.lines[index];
     if (!line?.isShort || line.text.endsWith(':') || line.names.some((span) => span.isEvident && span.start === 0))
       return undefined;
-    const title = titleAt(line.text.replace(/^[-–—(|,] ?/, ''));
+    const title = titleAt(line.text.replace(/^[-–—(|,] ?|^The /, ''));
     return title && END_OF_TITLE.test(fold(title.rest)) ? title : undefined;
   }
 
@@ -177,7 +195,7 @@ export class Layout {
 
   private startsWithName(index: number): boolean {
     const first = this.lines[index]?.names[0];
-    return !!first && /^(?:meet |about |[-–—•] ?)?$/i.test(this.textAt(index).slice(0, first.start));
+    return !!first && GREETING.test(this.textAt(index).slice(0, first.start));
   }
 
   private isOnlyName(index: number): boolean {
@@ -186,7 +204,7 @@ export class Layout {
     return (
       names.length <= 2 &&
       this.startsWithName(index) &&
-      /^[ ,.:|–—-]*$/.test(this.textAt(index).slice(names.at(-1)?.end))
+      /^[ ,.!:|–—-]*$/.test(this.textAt(index).slice(names.at(-1)?.end))
     );
   }
 }

@@ -3,17 +3,20 @@ import type { Outline } from '../outline.js';
 import { Layout, type Line } from './layout.js';
 import type { NameSpan } from './names.js';
 import type { OwnName } from './own-name.js';
-import { areListed, isLongAgo, roleAfter, roleAround, roleBefore } from './statements.js';
-import { Rank, type Role, TITLE_CUE } from './titles.js';
+import { areListed, isLongAgo, isOutsider, roleAfter, roleAround, roleBefore } from './statements.js';
+import { Rank, type Role, TITLE_CUE, type Title } from './titles.js';
 
 const MAX_CUES = 200;
 const CHARS_PER_PRACTICE_WORD = 2000;
 const PRACTICE =
   /\bdent(?:al|ist|air)|zahn|patient|pa[cz]ient|praxis|praktijk|cl[ií]ni[cq]|chiropr|orthodon|veterin|optom|\blaw\b|kanzlei|anw[aä]lt|avocat|avvocat|abogad|tandarts|\bCPA/gi;
-const SAID_OF_PEOPLE = / (?:[a-z]{2,}(?:s|ed)|is|grew|ist|hat|est|a|es|heeft) /y;
+// As in "Firass has coached for ten years".
+const SPOKEN_OF = /(?<=^|\. )[A-ZÀ-Þ][a-zß-ž]+(?= (?:[a-z]{2,}(?:s|ed)|is|grew|ist|hat|est|a|es|heeft) )/gm;
 const INTRODUCTION =
   /(?:name is|i['’]m|i am|name ist|ich bin|naam is|ik ben|m['’]appelle|je suis|me llamo|soy|mi chiamo) $/i;
-const FIRST_PERSON = /^I(?:['’]m| am|ch bin) /;
+const MAX_RESTATEMENTS = 3;
+const SUBJECT = /[A-ZÀ-Þ][a-zß-ž]*(?= [a-z]|['’]m )/g;
+const DOES = /^ (?:[a-z]+s|and (?:his|her|the)) /;
 
 /** One place where a page names a person with a role. */
 export interface Mention {
@@ -33,6 +36,7 @@ export function mentionsIn(text: string, start: number, outline: Outline, ownNam
 class MentionReader {
   private readonly layout: Layout;
   private lowerCaseWords?: Set<string>;
+  private spokenOf?: Set<string>;
   private isPractice?: boolean;
 
   constructor(
@@ -48,9 +52,9 @@ class MentionReader {
     const { layout } = this;
     return layout.around(cues).flatMap((index) => {
       const line = layout.lines[index];
-      return !line?.names.length || layout.isSignature(index) || layout.namesEmployer(index)
-        ? []
-        : this.inLine(line, index);
+      if (!line?.names.length || layout.namesEmployer(index)) return [];
+      const firm = layout.firmOnCard(index);
+      return firm && !this.ownName.starts(fold(firm)) ? [] : this.inLine(line, index);
     });
   }
 
@@ -58,6 +62,7 @@ class MentionReader {
     const { text, names } = line;
     const { layout, ownName } = this;
     const mentions: Mention[] = [];
+    const isQuoted = layout.isQuoted(index);
     const label = layout.labelAbove(index);
     let announced = label ? roleBefore(`${label} `, ownName) : undefined;
     let beside = layout.titlesBeside(index);
@@ -65,39 +70,63 @@ class MentionReader {
     for (const span of names) {
       const next = names.find(({ start, isEvident }) => isEvident && start > span.start);
       const before = text.slice(previous?.end ?? 0, span.start);
-      const after = this.wordsAfter(span, next, index);
+      const after = text.slice(span.end, next?.start);
       if (!previous || !areListed(before)) {
         // In "Ann Lee, Owner, Bob Ray", the title is taken.
         const isTaken = previous && !/: ?$|[.|·•] /.test(before);
-        announced = isTaken ? undefined : (roleBefore(before, ownName) ?? (before.length < 7 ? announced : undefined));
+        const standing = !previous || before.length < 7 ? announced : undefined;
+        const role = roleBefore(before, ownName);
+        announced = isTaken && !role?.isImplied ? undefined : (role ?? standing);
         if (previous) beside = [];
       }
       const following = next && /^[^:]{0,30}:|\(\S+ $/.test(after) ? undefined : roleAfter(after);
       const titles = [following, ...beside].filter((title) => title !== undefined);
       const held = titles.filter((title) => ownName.isHeldHere(title));
-      const stated = [...held, announced, roleAround(before, after, ownName), this.impliedRole(span, line, index)];
+      const told = next ? undefined : this.roleToldLater(span, `${after}\n${layout.textAt(index + 1)}`, line);
+      const stated = isQuoted
+        ? held.filter((title) => ownName.follows(title))
+        : [...held, announced, roleAround(before, after, ownName), told, this.impliedRole(span, line, index)];
       const roles = rankedRoles(
         stated.filter((role) => role !== undefined),
         after,
       );
-      const isLabelled = announced !== undefined && (announced.isImplied || !before || /[:.] ?$/.test(before));
-      const isName = span.isEvident || (roles[0] && this.isUnusualName(span, roles[0], line, isLabelled));
+      const isLabelled = !!announced && labelsName(announced, before);
+      const isName =
+        span.isEvident || (roles[0] && !beside.some(isSlogan) && this.isUnusualName(span, roles[0], line, isLabelled));
       if (!isName) continue;
       previous = span;
       if (held.length < titles.length && !announced) continue;
+      if (isOutsider(before || `${layout.textAt(index - 1).slice(-20)} `, after || (beside[0]?.rest ?? ''), ownName))
+        continue;
       for (const role of roles) mentions.push({ name: span.name, role, email: layout.emailOnCard(index) });
     }
     return mentions;
   }
 
-  /** A greeting may end with the name, and the next line go on in the first person. */
-  private wordsAfter({ end }: NameSpan, next: NameSpan | undefined, index: number): string {
-    const [line, following] = this.layout.lines.slice(index, index + 2).map(({ text }) => text);
-    const after = line?.slice(end, next?.start) ?? '';
-    return after.length < 2 && !next && following && FIRST_PERSON.test(following) ? `. ${following}` : after;
+  /** The role in what follows a name and goes on with the given name or "I", as in "Ann founded the firm". */
+  private roleToldLater({ name, start, end }: NameSpan, text: string, line: Line): Role | undefined {
+    const { ownName } = this;
+    const speaks = INTRODUCTION.test(line.text.slice(0, start)) || (line.isShort && line.text.length - end < 2);
+    const subjects = [name.split(' ')[0], ...(speaks ? ['I', 'Ich'] : [])];
+    const restated = [...text.matchAll(SUBJECT)].filter(([word]) => subjects.includes(word));
+    for (const { 0: word, index } of restated.slice(0, MAX_RESTATEMENTS)) {
+      const before = text.slice(text.lastIndexOf('\n', index) + 1, index);
+      const after = text.slice(index + word.length).replace(/^(?:['’]m| am) /, ' is ');
+      const title = roleAfter(after);
+      const role =
+        title && ownName.isHeldHere(title)
+          ? title
+          : (roleAround(before, after, ownName) ?? roleBefore(before, ownName));
+      if (role && role.rank >= Rank.founder) return role;
+    }
+    return undefined;
   }
 
-  private impliedRole({ profession, name, isEvident }: NameSpan, line: Line, index: number): Role | undefined {
+  private impliedRole(
+    { profession, name, isEvident, start, end }: NameSpan,
+    line: Line,
+    index: number,
+  ): Role | undefined {
     if (isEvident && this.layout.opensNotice(index))
       return { label: profession ?? '', rank: Rank.answerable, isImplied: true };
     if (!profession) return undefined;
@@ -108,6 +137,7 @@ class MentionReader {
     // A doctor who is named once in passing may be anybody's.
     const standsOut =
       line.isShort ||
+      (/(?:^|[,.] )$/.test(line.text.slice(0, start)) && DOES.test(line.text.slice(end))) ||
       this.text.indexOf(surname) !== this.text.lastIndexOf(surname) ||
       this.ownName.text.includes(fold(surname));
     return this.isPractice && standsOut ? { label: profession, rank: Rank.practitioner, isImplied: true } : undefined;
@@ -118,21 +148,27 @@ class MentionReader {
     const words = name.split(' ');
     this.lowerCaseWords ??= new Set(this.text.match(/(?<= )[a-zß-ž]{4,}(?=[ ,]|\.\s)/g));
     if (!label || words.some((word) => this.lowerCaseWords?.has(word.toLowerCase()))) return false;
-    if (this.isSpokenOf(words[0] ?? '') || INTRODUCTION.test(line.text.slice(0, start))) return true;
-    // Firms are called partners too.
-    if (rank < Rank.answerable || /^partners?$/i.test(label) || (!isLabelled && this.ownName.starts(fold(name))))
+    this.spokenOf ??= new Set(this.text.match(SPOKEN_OF));
+    if (this.spokenOf.has(words[0] ?? '') || INTRODUCTION.test(line.text.slice(0, start))) return true;
+    // Firms are partners and providers too.
+    if (
+      rank < Rank.answerable ||
+      /^(?:partners?|anbieter|betreiber)$/i.test(label) ||
+      (!isLabelled && this.ownName.starts(fold(name)))
+    )
       return false;
     return isLabelled || ((rank > Rank.partner || /director/i.test(label)) && line.isShort && start === 0);
   }
+}
 
-  /** As in "Firass has coached for ten years". */
-  private isSpokenOf(given: string): boolean {
-    for (let at = this.text.indexOf(given); at >= 0; at = this.text.indexOf(given, at + 1)) {
-      SAID_OF_PEOPLE.lastIndex = at + given.length;
-      if (/(?:^|\n|\. )$/.test(this.text.slice(Math.max(0, at - 2), at)) && SAID_OF_PEOPLE.test(this.text)) return true;
-    }
-    return false;
-  }
+/** Whether nothing but a name can follow these words. In "founded by Ann Lee, Oak Hill serves", the comma lists nobody. */
+function labelsName({ isImplied }: Role, before: string): boolean {
+  return isImplied ? before !== ', ' : /^$|[:.] ?$|\b[Oo]ur [\w -]+,? $/.test(before);
+}
+
+/** What stands over "Owner, not a call centre" is a selling point. */
+function isSlogan({ rest }: Title): boolean {
+  return /^\W+(?!of |at )[a-z]+ [a-z]/.test(rest);
 }
 
 /** Highest first. A degree adds nothing to a title, since an associate dentist is a doctor too. */

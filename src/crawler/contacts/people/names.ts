@@ -4,6 +4,7 @@ import { isTitleWord } from './titles.js';
 
 const TOKEN = /[A-Za-zÀ-ÖØ-öø-ž]+(?:(?:['’]|\.?-)[A-Za-zÀ-ÖØ-öø-ž]+)*\.?(?: \(FH\))?|\d+|\S/g;
 const MAX_NAME_WORDS = 4;
+const MAX_NAMES = 12;
 const PROFESSIONS = new Map(
   Object.entries({
     Doctor: 'dr dra dre doctor docteur lek md',
@@ -19,16 +20,16 @@ const PROFESSIONS = new Map(
 );
 const HONORIFICS = words(`
   dr dra dre doctor docteur dott dottor dottoressa maitre avv lek adw prof med dent vet jur iur rer nat phil univ dipl ing mag ssa drs ir mgr inz lic mr mrs ms miss herr herrn
-  frau mme mlle monsieur madame sr sra dona dna sig dhr mevr pan pani ra`);
+  za frau mme mlle monsieur madame sr sra dona dna sig dhr mevr pan pani ra`);
 const PARTICLES = words('de del della di da do dos das du la le el al bin van von der den ter ten zu');
 const CREDENTIALS =
-  /^(?:,? ?\b(?:(D\.?D\.?S|D\.?M\.?D|B\.?D\.?S|D\.?V\.?M|M\.?D|D\.?P\.?M|O\.?D|D\.?C|Esq|CPA)|[JS]r|I{2,3}|Ph\.?D|[MB]\.? ?Sc|M\.?[SA]|MBA|LL\.?M|J\.?D|[FM]AGD|P\.?[ACE]|RDH|e\.K)\b\.?)+(?: \([^()]{1,30}\))?/;
+  /^(?:,? ?\b(?:(D\.?D\.?S|D\.?M\.?D|B\.?D\.?S|D\.?V\.?M|M\.?D|D\.?P\.?M|O\.?D|D\.?C|Esq|CPA)|[JS]r|I{2,3}|Ph\.?D|[MB]\.? ?Sc|M\.?[SA]|MBA|LL\.?M|J\.?D|[FM]AGD|P\.?[ACE]|RDH|e\.K|EI)\b\.?|, [DFM][A-Z]{2,4}\b)+(?: \([^()]{1,30}\))?/;
 /** After these words, a name is that of a firm, a street or an institution. */
 const BEARERS = words(`
   gmbh ag kg ug ohg gbr mbh ltd limited llc llp inc corp co plc sarl sas eurl sl srl bv company group holding holdings
   foundation stiftung university college school academy institute institut hospital center centre award prize street st road
   rd avenue ave boulevard blvd drive way highway hwy parkway strasse straße str platz weg allee media marketing design
-  designs studios agency solutions systems consulting construction realty insurance associates partners`);
+  designs studios agency solutions systems platforms technologies consulting construction realty insurance associates partners`);
 const NO_NAME = words(`
   a about all also an and are as ask at be best book business by call can chief click contact copyright customer dear email e-mail
   executive fax for founding free from general get happy has have head hello hi his her home how i i'm if in info is it its join lead learn
@@ -36,12 +37,14 @@ const NO_NAME = words(`
   privacy profile read reviews sales senior service services since site staff story team tel terms thank thanks that the their these this to
   us verified view visit vice we website welcome what when who why with written you your bio biography dental dentistry law legal firm
   clinic care health medical family plumbing heating roofing salon restaurant cafe hotel fitness beauty quality professional certified
+  key facts price list gift personal direct fair touch access
   licensed registered real estate united states google facebook instagram linkedin twitter wordpress lorem ipsum name
   adresse anschrift angaben als am auf bei das dem des die durch ein eine fur ihr ihre ihren im impressum inhalt ist kanzlei kontakt mein
   meine mit nach praxis sie sitz telefon telefax uber und uns unser unsere unseren wir willkommen firma herzlich deutschland
   au aux avec cabinet ce est et les nos notre nous par pour societe sur un une votre siege siret adresse telephone equipe rue
   abogados avocats bufete clinica con despacho en equipo los las nuestro nuestra para por sobre y calle telefono
   chi il studio legale via een het ons onze over kancelaria gabinet nip`);
+const ALSO_SURNAMES = words('baker barber carpenter foreman nurse best read home');
 const NOUN =
   /(?:praxis|kanzlei|stra(?:ss|ß)e|[a-z]{3}str|gericht|kammer|[a-z]{4}(?:ungen|heit|keit|schaft|tion|tions|logie|logy|ments?|ness|medizin|recht))$/;
 const DESCRIBING =
@@ -67,7 +70,7 @@ interface Token {
   end: number;
 }
 
-/** Everything in a line that has the form of a person's full name. */
+/** The first things in a line that have the form of a person's full name. */
 export function namesIn(line: string): NameSpan[] {
   const tokens = [...line.matchAll(TOKEN)].map(({ 0: text, index }) => ({
     text,
@@ -76,7 +79,7 @@ export function namesIn(line: string): NameSpan[] {
     end: index + text.length,
   }));
   const spans: NameSpan[] = [];
-  for (let at = 0; at < tokens.length; ) {
+  for (let at = 0; at < tokens.length && spans.length < MAX_NAMES; ) {
     const from = at;
     while (isHonorific(tokens[at], tokens[at + 1])) at++;
     const honorifics = tokens.slice(from, at);
@@ -113,8 +116,11 @@ function runAt(tokens: Token[], start: number, line: string): Token[] {
     // In "Hans Meier von Acme", the name is over before the particle.
     const isParticle =
       PARTICLES.has(word) && run.length > 0 && run.slice(1).every((part) => isGiven(part) || PARTICLES.has(part.word));
+    const isSurname =
+      run.length > 0 && ALSO_SURNAMES.has(word) && run.every((part) => isGiven(part) || isInitial(part));
     const isWord =
-      isCapital(token) && (isInitial(token) ? token.text.endsWith('.') || run.length === 1 : isNameWord(token));
+      isCapital(token) &&
+      (isInitial(token) ? token.text.endsWith('.') || run.length === 1 : isSurname || isNameWord(token));
     if (!isParticle && !isWord) break;
     run.push(token);
   }

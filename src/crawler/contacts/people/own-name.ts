@@ -8,18 +8,25 @@ const OURS = anyOf(
 const BUSINESS = anyOf(`
   company business firm practice clinic office shop salon studio restaurant agency site website sitio(?:_web)? webseite firma unternehmens? betriebe?s?
   praxis kanzlei gesellschaft cabinet societe entreprise empresa despacho clinica azienda bedrijf praktijk`);
-const ARTICLE = "(?:(?:the|das|der|die|le|la|el|il|lo|het|de) |l')";
+const ARTICLE = "(?:(?:the|das|de[nr]|die|le|la|el|il|lo|het|de) |l')";
 const LEAD_IN = new RegExp(`^${ARTICLE}?(?:${BUSINESS} )?`);
-const END_OF_NAME = /[,.;:!|]| (?:is|was|in|and|has|wurde|ist|a|est|since|seit)\b/;
+const END_OF_NAME = /[,.;:!|]| (?:is|was|in|and|has|with|wurde|ist|a|est|since|seit)\b/;
 const PLAIN_BUSINESS = new RegExp(
   `^(?:${OURS} (?:[a-z]+ ){0,2}|${ARTICLE})?${BUSINESS}(?: ?[^a-z ]| ?$| (?:in|since|and|with|seit|en|depuis|is|ist|est?)\\b)`,
 );
+// In "we support Hope House, run by" and "we are members of the Guild, founded by", the deed is about another.
+const WE_ARE = anyOf("we_(?:are|were|have_been) we're wir_(?:sind|wurden) (?:sind|wurden|werden)_wir nous_sommes");
 const SPEAKS_OF_US = new RegExp(
-  `\\b(?:we|wir|nous|${OURS} (?:[a-z]+ ){0,2}(?:${BUSINESS}|team|equipe)|${ARTICLE}${BUSINESS})\\b`,
+  `\\b(?:${WE_ARE}(?!.* (?:of|with|von|de) )|${OURS} (?:[a-z]+ ){0,2}(?:${BUSINESS}|team|equipe)|${ARTICLE}${BUSINESS})\\b`,
 );
 export const OF_A_FIRM = new RegExp(
   `^(?: ?[,@|(–—-] ?| ${anyOf('of at for with von vom der des bei de du chez del della di da do van bij w')} | d')`,
 );
+
+function firstWordsOf(text: string): string[] {
+  const [name = ''] = text.replace(LEAD_IN, '').split(END_OF_NAME, 1);
+  return name.match(/[a-z\d]+/g)?.slice(0, 2) ?? [];
+}
 
 /** How a page names its own business, which tells its people from those of other firms. */
 export class OwnName {
@@ -32,12 +39,7 @@ export class OwnName {
 
   /** Whether a folded text starts with the business's name. */
   starts(text: string): boolean {
-    const words =
-      text
-        .replace(LEAD_IN, '')
-        .split(END_OF_NAME, 1)[0]
-        ?.match(/[a-z\d]+/g) ?? [];
-    const start = words.slice(0, 2).join('');
+    const start = firstWordsOf(text).join('');
     return start.length > 2 && this.packed.includes(start);
   }
 
@@ -47,7 +49,14 @@ export class OwnName {
   }
 
   isSubject(text: string): boolean {
+    if (/, which /.test(text)) return false;
     return SPEAKS_OF_US.test(text) || text.split(/(?<=,) /).some((clause) => this.starts(clause));
+  }
+
+  /** Whether the words after a title name this very business, as opposed to none, another or only its town. */
+  follows({ rest }: Title): boolean {
+    const words = OF_A_FIRM.test(rest) ? firstWordsOf(fold(rest).replace(OF_A_FIRM, '')) : [];
+    return words.length > 1 && this.packed.startsWith(words.join(''));
   }
 
   /** False for "CEO of Other Inc", which is how a testimonial is signed. */

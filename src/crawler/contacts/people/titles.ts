@@ -5,7 +5,8 @@ export const Rank = { staff: 0, practitioner: 1, answerable: 2, partner: 3, foun
 
 // All of these are matched against folded text, and "_" stands for a space or a hyphen.
 const OWNER = anyOf(`
-  owners?(?:[-/]operator)? propriet(?:or|ress|aire|ari[oa]) [a-z]{0,12}inhaber(?:in)?(?:nen)? inh\\. eigentue?mer(?:in)?
+  owners?(?:[-/]operator)? propriet(?:or|ress|aire|ari[oa]) (?:praxis|kanzlei|firmen|betriebs|geschae?fts|studio|salon|laden|agentur|allein|mit)?inhaber(?:in)?(?:nen)?
+  inh\\. eigentue?mer(?:in)? einzelunternehmer(?:in)? sole_trader entrepreneure?_individuel(?:le)? (?:auto|micro)_entrepreneu(?:re?|se)
   propietari[oa]s? duen[oa]s? titular titolar[ei] (?:mede)?eigena(?:ar|resse|ren) praktijkhoud(?:st)?er (?:wspol)?wlasciciel(?:ka)?`);
 const CHIEF = anyOf(`
   ceo chief_executive(?:_officer)? president(?:e|a)? (?:managing|executive)_director managing_(?:partner|member|attorney|broker)
@@ -34,14 +35,15 @@ const PRACTITIONER = anyOf(`
 const STAFF = anyOf(`
   manager(?:in)? director president partner officer assistant[e]? associate coordinator receptionist hygienist nurse [a-z]{0,10}therapist
   technician stylist barber coach trainer instructor teacher chef paralegal secretary administrator consultant specialist engineer
-  designer developer agent broker realtor advis[eo]r counsell?or plumber electrician estimator foreman supervisor c[ftom]o
+  designer developer agent broker realtor advis[eo]r counsell?or plumber electrician contractor carpenter builder mechanic photographer artist baker estimator foreman supervisor c[ftom]o
   [a-z]{0,16}(?:leiter|meister|berater|therapeut|assistent|helfer|techniker|designer|manager)(?:in)? [a-z]{0,16}angestellter?
   [a-z]{3,12}(?:ician|ologist) secretaire collaborat(?:eur|rice) juriste auxiliar higienista recepcionista segretaria assistente medewerker asystentka`);
 
 const PLAIN_MODIFIER = anyOf(`
-  co sole proud current senior equity lead head general family cosmetic practice clinic salon studio shop store firm company
+  co sole proud experienced current senior equity lead head general family cosmetic practice clinic salon studio shop store firm company
   restaurant agency chef broker dentist alleiniger? vertretungsberechtigter? avocate? soci[oa]`);
-const titled = (titles: string): RegExp => new RegExp(`^(?:${PLAIN_MODIFIER}[ -]){0,2}${titles}(?![a-z])`);
+const titled = (titles: string): RegExp =>
+  new RegExp(`^(?:${PLAIN_MODIFIER}[ -]){0,2}${titles}(?![a-z]|-(?:[a-z]+ed|run|led)\\b)`);
 const RANKED: [number, RegExp][] = [
   [Rank.answerable, titled(ANSWERABLE)],
   [Rank.owner, titled(OWNER)],
@@ -52,17 +54,17 @@ const RANKED: [number, RegExp][] = [
     Rank.staff,
     new RegExp(`^(?:associate|angestellter?|assistenz|trainee|junior|locum|eleve)[ -]?${PRACTITIONER}(?![a-z])`),
   ],
-  [Rank.practitioner, new RegExp(`^(?:[a-z]+ )?${PRACTITIONER}(?![a-z])(?! (?:assist|collab))`)],
+  [Rank.practitioner, new RegExp(`^(?:[a-z]+ ){0,2}${PRACTITIONER}(?![a-z])(?! (?:assist|collab))`)],
   [Rank.staff, new RegExp(`^(?:[a-z-]+ ){0,2}${STAFF}(?![a-z])`)],
 ];
 
 /** Finds the places in a text, as it is written, that are worth a closer look. Staff count only at the end of a line. */
 export const TITLE_CUE = new RegExp(
   `${anyOf(`
-    owne(?:d|rs?)\\b directors: partners: raz[oó]n_social denominaci propri[eé]t inhaber inh\\. eigent[uü]m titola titular eigena houd(?:st)?er due[nñ][oa] łaścic \\bceo\\b chief_ex pr[eé]sident[ea]?\\b managing principal
+    own(?:s|ed|ers?)\\b i_own trading_as \\bt/a took_over leadership_of einzelunternehmer sole_trader entrepreneu f[uü]hrt [uü]bernahm directors: partners: raz[oó]n_social denominaci propri[eé]t inhaber inh\\. eigent[uü]m titola titular eigena houd(?:st)?er due[nñ][oa] łaścic \\bceo\\b chief_ex pr[eé]sident[ea]?\\b managing principal
     gesch[aä]e?fts[fl] g[eé]r(?:ant|ée?s?_par|ente) dirig dire[ck]?t+(?:or|eur|rice)\\b founde[rd] founding gr[uü]e?nde[rt] fond(?:at|é) fund(?:ad|ó) opricht opgericht założ
-    prezes zaakv (?:run|led|headed)_by (?:opened|established|started)_(?:by|in|the|his|her|[A-Z]) vertret(?:en_durch|ungsb) repr[eé]sent(?:ed_by|ée?_par|ante?_l)
-    rappresentante verantwortlich responsable [eé]dit(?:eur|rice|é_par) betreiber anbieter:? herausgeber leitung vorsitzende gef[uü]hrt p\\.?_?iva impressum angaben_gem
+    prezes zaakv (?:run|led|headed)_by (?:opened|established|started|launched|set_up)_ vertret(?:en_durch|ungsb) repr[eé]sent(?:ed_by|ée?_par|ante?_l)
+    rappresentante verantwortlich responsable [eé]dit(?:eur|rice|é_par) betreiber anbieter:? herausgeber leitung vorsitzende p\\.?_?iva impressum angaben_gem
     \\b(?:dra?|dott|avv|dds|dmd|dvm|esq|cpa|m\\.?d|o\\.?d|d\\.c)\\b ma[iî]tre attorney lawyer solicitor law_(?:office|firm) anw[aä]lt a[dv]+o[ckg]at abogad advogad engenheir ingenier[oa] ingegnere arquite architetto contador fisioterapeuta notai?r
     dentist dontist [aä]rzt(?:in)?\\b praxis kanzlei steuerberat heilprakt tandarts psycholog chiropractor veterinarian ost[eé]opath optometrist
     (?:partner(?:in)?|manager|assistante?|[a-z]ist|[a-z]ian|coordinator|associée?|soci[oa]|architec?k?te?|accountant|surgeon|vorstand|gesellschafter(?:in)?|coach|plumber|teacher)$`)}`,
@@ -71,7 +73,7 @@ export const TITLE_CUE = new RegExp(
 const TITLE_WORD = new RegExp(`^(?:${[OWNER, CHIEF, FOUNDER, PARTNER, PRACTITIONER, STAFF].join('|')})$`);
 const SEPARATOR = /( ?[,/|&+·•] ?| [-–—] | (?:and|und|et|y|e|en|i) )/i;
 const SMALL_WORD =
-  /^(?:the|an?|our|your|my|to|for|with|by|find|ask|meet|former|late|der|die|ihre?|unsere?|votre|notre|le|la|su) /;
+  /^(?:the|a[ns]?|our|your|my|to|for|with|by|find|ask|meet|former|late|der|die|ihre?|unsere?|votre|notre|le|la|su) /;
 // "Director of Marketing" and "Partner Success Manager" head nothing.
 const NARROWED =
   /^ (?:(?:of|de|des|du|di|for|fur) )?(?:la |the )?(?:market|sales|operat|financ|human|hr\b|communic|client|customer|patient|business|develop|educat|nursing|techn|commerc|art|creativ|vente|success|relation|program|servic|admin|adjoint|emerit)/;
@@ -101,7 +103,8 @@ export function titleAt(text: string): Title | undefined {
   for (let index = 0, start = 0; index < pieces.length; start += pieces[index++]?.length ?? 0) {
     if (index % 2) continue;
     const part = fold(pieces[index] ?? '');
-    const found = SMALL_WORD.test(part) ? undefined : firstTitleOf(part);
+    if (SMALL_WORD.test(part)) break;
+    const found = firstTitleOf(part);
     if (
       !found &&
       (index > 0 || pieces[1]?.includes(',') || !/^(?:[a-z.-]+ ?){1,2}$/.test(part.slice(0, 24)) || part.length > 24)
