@@ -4,7 +4,7 @@ import { hasKnownSuffix, siteOf, siteOfEmail } from './site.js';
 const MAX_LENGTH = 2048;
 const MAX_CELLS = 50;
 const TRACKING =
-  /^(?:utm_\w+|[gd]clid|[gw]braid|gad_\w+|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|srsltid|y_source)$/i;
+  /^(?:utm_\w+|[gd]clid|[gw]braid|gad_\w+|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|srsltid|y_source|(?:np|jp_)cmp|cmpid|s_?cid|excid|olonwp|ind_(?:channel|ls)|bg_ref|_bing)$/i;
 const EMAIL = /^(?:mailto:)?[^\s@/:]+@([^\s@/:?]+)(?:\?.*)?$/i;
 const NAMED_HOST = /^(?:localhost$|[\w-]+[.:][\w.:-]+$|\[)/;
 const CELL_BREAK = /[\t,;|]|: | [-–—] | \(| (?=https?:\/\/|www\.)/i;

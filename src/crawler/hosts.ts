@@ -10,11 +10,12 @@ export const SOCIAL_DOMAINS = words(`
 export const DIRECTORY_NAMES = words(`
   google yelp tripadvisor trustpilot foursquare yellowpages gelbeseiten pagesjaunes paginegialle paginasamarillas
   zocdoc healthgrades doctolib jameda opentable thefork ubereats doordash grubhub deliveroo lieferando just-eat
-  airbnb expedia etsy ebay amazon houzz thumbtack homeadvisor booksy fresha treatwell vagaro pinterest`);
+  airbnb expedia etsy ebay amazon houzz thumbtack homeadvisor booksy fresha treatwell vagaro pinterest
+  bing parkopedia placestars`);
 
 /** Hosts on which a path, not the host name, is one business's own page. */
 export const SHARED_DOMAINS = words(`
-  linktr.ee linkin.bio bio.link beacons.ai taplink.cc about.me bit.ly tinyurl.com t.co ow.ly goo.gl g.page g.co
+  linktr.ee linkin.bio bio.link beacons.ai taplink.cc about.me bit.ly tinyurl.com t.co ow.ly goo.gl
   forms.gle calendly.com medium.com github.com wikipedia.org booking.com bbb.org angi.com squareup.com toasttab.com
   mindbodyonline.com`);
 
@@ -22,7 +23,7 @@ export const SHARED_DOMAINS = words(`
 export const BUILDER_DOMAINS = words(`
   wordpress.com weebly.com squarespace.com godaddysites.com business.site jimdo.com jimdofree.com jimdosite.com
   wix.com site123.me webnode.com webnode.page webs.com strikingly.com mystrikingly.com tumblr.com substack.com
-  over-blog.com bigcartel.com ueniweb.com tilda.ws odoo.com e-monsite.com`);
+  over-blog.com bigcartel.com ueniweb.com tilda.ws odoo.com e-monsite.com glossgenius.com`);
 
 const FREE_MAIL_NAMES = words(
   'gmail googlemail yahoo ymail hotmail outlook live aol gmx yandex protonmail tutanota rocketmail',

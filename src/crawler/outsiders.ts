@@ -1,7 +1,9 @@
 import { readAddress } from './address.js';
 import { BUILDER_DOMAINS, brandOf, isFreeMailDomain } from './hosts.js';
 import { domainOf, hostKindOf, siteOf } from './site.js';
-import { anyOf, words } from './wording.js';
+import { anyOf, fold, words } from './wording.js';
+
+const MIN_NAME_CHARS = 6;
 
 /** They sell or park domains. Names, under any suffix. */
 const BROKER_NAMES = words(`
@@ -29,10 +31,21 @@ const WEB_TRADE =
   /web-?(?:design|dev|agen|studio|solution|master|site|market)|(?:werbe|internet|digital|pixel|creative|design|marketing|seo)-?agen|agence-?web|mediendesign/;
 const BROKER_MAILBOX =
   /^domain[._-]?(?:s|sales?|broker|offers?|inquir\w+)?@|@[\w-]*domain-?(?:broker|sale|market|name)/;
-const NEVER_READ = /^(?:no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon)\b/;
+/** Machines' senders, and what people type into a form that demands an address. */
+const NEVER_READ =
+  /^(?:no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon)\b|^(?:none|no[._-]?e?mail|n\/a|unknown)@|@(?:none|noe?mail|na|test|unknown)\.com$/;
 
 export function isBrokersSite(site: string): boolean {
   return BROKER_NAMES.has(brandOf(site)) || site === 'dan.com' || site === 'atom.com';
+}
+
+const packed = (text: string): string => fold(text).replace(/[^a-z\d|]/g, '');
+
+/** Whether the address's domain, or its mailbox at a free provider, is the start of one of the names, parted by "|". */
+export function bearsName(email: string, names: string): boolean {
+  const [local = '', domain = ''] = email.split('@');
+  const chosen = packed(isFreeMailDomain(domain) ? local.replace(/\d+$/, '') : domain.replace(/\..*/, ''));
+  return chosen.length >= MIN_NAME_CHARS && `|${packed(names)}`.includes(`|${chosen}`);
 }
 
 export interface KnownBusiness {
@@ -53,9 +66,9 @@ export function reachesBusiness(email: string, { name = '', website = '', outsid
   if (domain === site || isFreeMailDomain(domain)) return true;
   const brand = brandOf(domain);
   if (outsiders?.includes(domain) || isBrokersSite(domain) || BROKER_MAILBOX.test(address)) return false;
-  const ownName = name.toLowerCase().replace(/[^a-z\d]/g, '');
-  if (ownName.length > 4 && domain.replaceAll('-', '').startsWith(`${ownName}.`)) return true;
   const isPlatform = hostKindOf(host) !== 'own' || PLATFORM_NAMES.has(brand) || BUILDER_DOMAINS.has(domain);
-  const isDesigner = WEB_TRADE.test(domain) && !/web|design|agen|media|market|digital/.test(`${ownName} ${site}`);
+  // A site's title may name its platform, as in "Home | Wix.com".
+  if (isPlatform ? packed(name) === brand : bearsName(address, name)) return true;
+  const isDesigner = WEB_TRADE.test(domain) && !/web|design|agen|media|market|digital/.test(`${packed(name)} ${site}`);
   return !isPlatform && !isDesigner && !REGULATOR.test(host.hostname);
 }

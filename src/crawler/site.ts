@@ -11,6 +11,8 @@ import {
 /** `own` is a business's own site. A `shared` host serves businesses' own pages; a `directory` writes about them. */
 export type HostKind = 'own' | 'social' | 'directory' | 'shared';
 
+const MAP_LISTING = /^(?:goo\.gl\/maps|maps\.app\.goo\.gl|g\.page|g\.co|maps\.apple\.com)\//;
+
 /** The registrable domain, or host and port where there is none, as for an IP address. */
 export function domainOf({ hostname, host }: Pick<URL, 'hostname' | 'host'>): string {
   const { domain, subdomain } = parse(hostname.replace(/\.$/, ''), {
@@ -25,6 +27,7 @@ export function domainOf({ hostname, host }: Pick<URL, 'hostname' | 'host'>): st
 export function hostKindOf(url: URL): HostKind {
   const domain = domainOf(url);
   if (SOCIAL_DOMAINS.has(domain)) return 'social';
+  if (MAP_LISTING.test(url.hostname + url.pathname)) return 'directory';
   if (SHARED_DOMAINS.has(domain) || url.hostname === 'sites.google.com') return 'shared';
   return DIRECTORY_NAMES.has(brandOf(domain)) ? 'directory' : 'own';
 }

@@ -12,6 +12,8 @@ describe('a parked domain', () => {
     '<h1>This domain is for sale</h1>',
     '<title>acme.example is for sale | Names Inc</title>',
     '<p>The domain name acme.example may be for sale.</p>',
+    '<h1>acme.example</h1><h2>is for sale!</h2>',
+    `<h1>This domain is for sale</h1><p>${'Pay in instalments. '.repeat(200)}</p>`,
     '<p>Diese Domain steht zum Verkauf!</p>',
     '<p>Ce nom de domaine est à vendre</p>',
     '<p>This web page is parked free, courtesy of a registrar.</p>',
@@ -33,6 +35,11 @@ describe('a parked domain', () => {
   it.each([
     '<h1>This house is for sale</h1>',
     '<title>Homes for sale | Acme Realty</title>',
+    '<title>Domain kaufen bei Acme</title><h1>Find a domain for sale</h1>',
+    '<p>Your domain has expired? We help.</p>',
+    '<p>Your car is parked free for an hour.</p>',
+    '<p>See acme.example for sale listings.</p>',
+    '<p>Domaine à vendre en Provence</p>',
     '<p>Le Domaine des Pins est à vendre</p>',
     `<p>Ask us whether a domain is for sale.</p><p>${'We build sites. '.repeat(200)}</p>`,
   ])('is not seen in %s', async (html) => {
@@ -49,6 +56,8 @@ describe('the issues of a site', () => {
     [`${VIEWPORT}© 2005-present`, undefined],
     [`${VIEWPORT}© 2005-<span id=year></span> Acme`, undefined],
     [`${VIEWPORT}© <b id=y>2015</b><script>y.textContent = new Date().getFullYear()</script>`, undefined],
+    [`${VIEWPORT}2015 © Acme`, ['outdated']],
+    [`${VIEWPORT}© Acme, since 1985. Photo © 2011 Ann. A 501(c) body of 1999`, undefined],
     ['Serving Austin since 1999', ['not-mobile']],
   ])('of %s are %s', async (html, issues) => {
     expect((await readHtml(html)).siteIssues).toEqual(issues);
@@ -82,6 +91,7 @@ describe("somebody else's address", () => {
     '<footer>© Acme · Website designed by <a href="mailto:hello@oak.example">Oak</a></footer>',
     '<footer>Web design: Oak, hello@oak.example</footer>',
     '<footer><p>Built by Oakworks</p><p>hello@oakworks.example</p></footer>',
+    '<footer>Created by Oakworks | hi@oakworks.example | +1 512 555 0131</footer>',
     '<footer>Designed by oakstudio@gmail.com</footer>',
     '<h3>Hébergeur</h3><p>Oak SAS<br>Tél. +33 1 99 00 12 34<br>hello@oak.example</p>',
     '<p>Zuständige Aufsichtsbehörde:<br>Landesamt<br>Tel. +49 30 23125042<br>post@amt.example</p>',
@@ -98,6 +108,9 @@ describe("somebody else's address", () => {
     '<nav><p>Web design</p><p>Hosting</p></nav><p>acme@gmail.com</p>',
     '<li><a href="#work">Réalisation</a></li><p>acme@gmail.com</p>',
     '<p>Homes built by craftsmen. Write to acme@gmail.com</p>',
+    '<h2>Conception</h2><p>Nous dessinons votre cuisine.</p><p>acme@gmail.com</p>',
+    '<title>Acme, médiateur</title><h2>Médiateur familial</h2><p>acme@gmail.com</p>',
+    '<footer>Site by Oak - Email us: acme@gmail.com</footer>',
     '<p>Mitglied der Handwerkskammer Ulm</p><p>acme@gmail.com</p>',
     '<p>Bookings: acme@gmail.com</p><p>Site by acme@gmail.com</p>',
   ])('is not seen in %s', async (html) => {
@@ -113,8 +126,15 @@ describe("somebody else's address", () => {
     ['hello@austinwebdesign.example', false],
     ['info@zahnaerztekammer.example', false],
     ['noreply@acme.example', false],
+    ['none@none.com', false],
   ])('in a listing: %s reaches the business is %s', (email, expected) => {
     expect(reachesBusiness(email, { name: 'Acme Dental', website: 'acme.example' })).toBe(expected);
+  });
+
+  it("is not one that bears the business's name, wherever it stands", async () => {
+    const site = await readHtml('<title>Acme Dental</title>Powered by WordPress acmedental@gmail.com');
+    expect(site.addresses).toEqual(['acmedental@gmail.com']);
+    expect(reachesBusiness('info@rak-bau.de', { name: 'RAK Bau GmbH' })).toBe(true);
   });
 
   it("is a designer's own when the designer is the business", () => {
@@ -127,6 +147,7 @@ describe("a listing's website", () => {
     [['', null], {}],
     [['https://www.yelp.com/biz/acme'], {}],
     [['https://www.yelp.com/biz/acme', 'http://acme.example/?utm_source=x'], { website: 'http://acme.example/' }],
+    [['https://goo.gl/maps/x1', 'https://g.page/acme'], {}],
     [['Acme.example'], { website: 'acme.example' }],
     [
       ['https://facebook.com/acme'],

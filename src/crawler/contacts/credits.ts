@@ -7,7 +7,7 @@ const MAX_SPANS = 40;
 
 // These are matched against folded text.
 const MAKING = anyOf(`
-  (?:web_?)?design(?:ed)? web_?site site developed development built hosted hosting powered maintained crafted seo theme
+  (?:web_?)?design(?:ed)? web_?site site developed development built hosted hosting powered maintained crafted created marketing seo theme photos? photography
   (?:web|site|page)_(?:created|made|managed) made_with_\\S+ realisiert erstellt gestaltet programmiert umgesetzt webseite
   realisee? concue? (?:site|web)_cree hebergee? developpee? propulsee? disenad[oa] desarrollad[oa] realizzato sviluppato desenvolvido
   ontworpen gerealiseerd ontwikkeld`);
@@ -27,22 +27,24 @@ const START = new RegExp(`(?<![a-z])(?:(${CREDIT})|(${THIRD_PARTY})(?![a-z])|${A
 // "Homes built by craftsmen" is no credit.
 const BEFORE_CREDIT =
   /(?:^|[^a-z ]|\b(?:(?:web)?site|webseite|theme|proudly|fierement|and|et|und|is|est|reserved|inc|llc|ltd|gmbh)) ?$/;
+const LEGAL_PAGE = /impressum|mentions|legal|credits|privacy|datenschutz/;
 const NOTICE_HEADING = /heberg|credits|umsetzung|realis|nachweis|conception|hoster/;
 // Right under a maker's name, these are the maker's.
 const HEAD_LABEL = /^(?:inhaber|geschaftsfuhr)/;
 const OWN_DETAILS =
-  /^(?:©|copyright|(?:kontakt|contact(?: us)?|impressum|vertreten durch|verantwortlich\w*|inhaltlich|angaben gem\w*|editeur|edition|direct(?:eur|rice)|responsable|proprietaire|owner|umsatzsteuer\S*)\b)/;
+  /^(?:©|copyright|(?:kontakt|contact(?: us)?|impressum|vertreten durch|verantwortlich\w*|inhaltlich|angaben gem\w*|editeur|edition|direct(?:eur|rice)|responsable|proprietaire|owner|umsatzsteuer\S*|we|wir|nous)\b)/;
 
 /**
  * The parts of a section that give the details of the site's maker or host, an authority or a data protection officer.
- * The section is at `start` in the page's visible text, and the spans count from there.
+ * The section is at `start` in the page's visible text, and the spans count from there. `ownName` is folded.
  */
-export function thirdPartySpans(folded: string, start: number, outline: Outline): Span[] {
+export function thirdPartySpans(folded: string, start: number, outline: Outline, ownName: string): Span[] {
   const startsPart = (offset: number): boolean => outline.startsPart(start + offset);
   const spans: Span[] = [];
   for (const { 0: label, 1: credit, 2: trade, index } of folded.matchAll(START)) {
     if (spans.length === MAX_SPANS) break;
-    if (index < (spans.at(-1)?.[1] ?? 0)) continue;
+    // A web designer or a mediator uses these words of their own trade.
+    if (index < (spans.at(-1)?.[1] ?? 0) || (!credit && ownName.includes(label) && !LEGAL_PAGE.test(ownName))) continue;
     const before =
       folded
         .slice(Math.max(0, index - BLOCK_LINE_CHARS), index)
@@ -59,7 +61,7 @@ export function thirdPartySpans(folded: string, start: number, outline: Outline)
     let opensBlock = after.endsWith(':');
     if (credit) {
       if (!/web|site|seo|theme/.test(credit) && !BEFORE_CREDIT.test(before)) continue;
-      opensBlock ||= !after || /^heberg|^hosted/.test(credit);
+      opensBlock ||= !after || credit.startsWith('heberg');
     } else if (trade) {
       // A menu or a list of services names these trades too, but without a colon.
       opensBlock ||= isHeading && NOTICE_HEADING.test(trade);
@@ -82,10 +84,11 @@ function endOfLine(text: string, from: number): number {
 /** The business's own details may follow a credit, so it goes on only while the maker's name recurs. */
 function endOfCredit(text: string, start: number, lineEnd: number): number {
   const room = text.slice(start, Math.min(endOfLine(text, lineEnd + 1), start + 2 * BLOCK_LINE_CHARS));
-  const [credit = '', ...following] = room.split(/(?=[\n|·•©]|\. )/);
+  const [credit = '', ...following] = room.split(/(?=[\n|·•©]|\. |\b(?:call|contact|email) us)/);
   const maker = /(?:\b(?:by|von|par|por)\b|:)\W+([a-z]{4,})/.exec(credit)?.[1];
   const last = maker ? following.findLastIndex((part) => part.includes(maker) && part.includes('@')) : -1;
-  return start + credit.length + following.slice(0, last + 1).join('').length;
+  const hasPhone = last >= 0 && /^[|·•][\d ().+-]{9,}$/.test(following[last + 1] ?? '');
+  return start + credit.length + following.slice(0, last + (hasPhone ? 2 : 1)).join('').length;
 }
 
 function endOfBlock(text: string, labelEnd: number, startsPart: (offset: number) => boolean): number {

@@ -71,7 +71,8 @@ class TextReader {
     const folded = fold(section);
     if (!start) traits.placeholder ??= placeholderOf(fold(scanner.title), folded);
     traits.copyrightYear = Math.max(traits.copyrightYear, copyrightYearOf(folded));
-    const spans = thirdParties.length < MAX_THIRD_PARTIES ? thirdPartySpans(folded, start, scanner.outline) : [];
+    const spans =
+      thirdParties.length < MAX_THIRD_PARTIES ? thirdPartySpans(folded, start, scanner.outline, traits.ownName) : [];
     thirdParties.push(...spans.map(([from, to]): Span => [start + from, start + to]));
     const own = blanked(section, spans);
     const emails = emailsInText(own);

@@ -5,13 +5,14 @@ const DIGIT_RUN = /(?:\(?\+ ?|\()?\d(?:(?:[ .()/\u2010-\u2015-]{1,3})?\d){6,24}/
 const PHONE_LABEL =
   /(?:\b(?:t[eé]l(?:[eé](?:f|ph)on[eo]?|efoon)?|tlf|tfno|tfn|(?:tele)?phone|ph|fon|call|text|mobile?|m[oó]vil|cell(?:ulare)?|handy|hotline|whatsapp|gsm|puh|ruf|appelez|ll[aá]m[ae]|chiama|bel)(?:nummer|nr|nos|ci)?\b[^\d]{0,20}|(?:^|[\s|])[tpm] ?[:.]? |[☎✆]\W{0,3}|(?:📞|📱)\W{0,3})$/i;
 const FAX_LABEL =
-  /(?:\b(?:tele)?fa(?:x|ks)(?:nummer|nr)?\b|t[eé]l[eé]copie(?:ur)?|facsimile|📠|(?:^|[\s|])f ?[:.])[^\d]{0,14}$/i;
+  /(?:(?<!\d \()\b(?:tele)?fa(?:x|ks)(?:nummer|nr)?\b|t[eé]l[eé]copie(?:ur)?|facsimile|📠|(?:^|[\s|])f ?[:.])[^\d]{0,14}$/i;
+const FAX_AFTER = / (?<=^[\d ().+-]{9,20} )fax$/gim;
 const SHARED_WITH_FAX = /(?:t[eé]l[a-zé]*|phone|fon)\W*(?:und|and|et|y|e|&)?\W*fax\W*$/i;
 const CODE_LABEL =
-  /\b(?:iban|bic|isbn|issn|ean|sku|vat|ust|uid|p?iva|tva|btw|kvk|sire[nt]|nip|regon|krs|[cn]if|abn|npi|hrb|blz|doi|steuer-?n\w+|konto\w*|\w*register\w*)\b[^\d\n]{0,14}$/i;
+  /\b(?:iban|bic|isbn|issn|ean|sku|vat|ust|uid|p?iva|tva|btw|kvk|sire[nt]|nip|regon|krs|[cn]if|abn|npi|hrb|blz|doi|steuer-?n\w+|konto\w*|\w+register\w*|register\w+)\b[^\d\n]{0,14}$/i;
 // These are words of ordinary sentences too, and label a number only with "no." or the like.
 const NUMBERED_THING =
-  /\b(?:(?:account|order|invoice|licen[cs]e|regist\w+|company|charity|ref\w*)\W{0,2}(?:no\b|nr\b|num\w*|id\b|#)|id\b|ref\b|(?:account|invoice|licen[cs]e|charity):)[^\w\n]{0,4}$/i;
+  /\b(?:(?:account|order|invoice|licen[cs]e|regist\w+|company|charity|ref\w*)\W{0,2}(?:no\b|nr\b|num\w*|id\b|#)|(?<!, )id\b|ref\b|(?:account|invoice|licen[cs]e|charity):)[^\w\n]{0,4}$/i;
 const POSTCODES: [CountryCode, RegExp][] = [
   ['GB', /\b[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b/],
   ['AU', /\b(?:NSW|VIC|QLD|TAS|ACT|SA|WA),? \d{4}\b(?!-)/],
@@ -38,17 +39,19 @@ export interface WrittenPhone {
 }
 
 export function phonesInText(section: string): WrittenPhone[] {
-  const text = section.replaceAll(JOINT, ' ');
+  const text = section.replaceAll(JOINT, ' ').replace(FAX_AFTER, ' (fax)');
   const phones: WrittenPhone[] = [];
   for (const { 0: run, index } of text.matchAll(DIGIT_RUN)) {
     const before = text.slice(Math.max(0, index - 36), index);
     const label = PHONE_LABEL.exec(before)?.[0];
     const isFax = FAX_LABEL.test(label && !/fa[xk]/i.test(label) ? label : before) && !SHARED_WITH_FAX.test(before);
-    if (!isFax && (CODE_LABEL.test(label ?? before) || NUMBERED_THING.test(label ?? before))) continue;
-    if (!label && GLUED_BEFORE.test(before)) continue;
+    const isCode = !isFax && (CODE_LABEL.test(label ?? before) || NUMBERED_THING.test(label ?? before));
+    const startsWithOther = isCode || (!label && GLUED_BEFORE.test(before));
     const cut = GLUED_AFTER.test(text.slice(index + run.length, index + run.length + 7));
     if (cut && !label) continue;
     for (const number of splitRun(cut ? run.replace(/ ?\d+$/, '') : run)) {
+      // In "Lic #12345 (512) 555-0134", only the first digits belong to what stands before.
+      if (startsWithOther && (run.startsWith(number) || !NORTH_AMERICAN.test(number))) continue;
       const shaped = /^\(?\+/.test(number) || NORTH_AMERICAN.test(number) || isGroupedNational(number);
       if (!(label || shaped || isFax) || DATE.test(number)) continue;
       const around = text.slice(Math.max(0, index - ADDRESS_CHARS), index + ADDRESS_CHARS);

@@ -1,4 +1,4 @@
-import { reachesBusiness } from '../outsiders.js';
+import { bearsName, reachesBusiness } from '../outsiders.js';
 import { domainOf, hostKindOf, siteOfEmail } from '../site.js';
 import { aboutOf, siteIssuesOf } from './condition.js';
 import { type ContactOptions, noContacts, type SiteContacts } from './contacts.js';
@@ -102,7 +102,7 @@ export class SiteVisit {
 
   private reachesOwner(email: string, page: PageContacts): boolean {
     const closeness = closenessOf(email, this.ownSites);
-    if (closeness < 2 && page.creditedEmails.includes(email)) return false;
+    if (closeness < 2 && page.creditedEmails.includes(email) && !bearsName(email, this.first.ownName)) return false;
     const website = closeness === 2 ? siteOfEmail(email) : this.first.url;
     return reachesBusiness(email, { name: this.first.ownName, website });
   }
