@@ -246,16 +246,24 @@ describe('working a list', () => {
   });
 });
 
-it('finds contacts for the leads whose sites are unread', async () => {
+it('finds contacts for the leads whose sites are unread, and offers to try again those that failed', async () => {
   const { url } = await world.siteWith('desk@oak.example');
-  await world.server.call('import_leads', { project: 'Sites', text: `Company,Website\nOak,${url}` });
+  let isUp = false;
+  const pine = await world.serve({
+    '/': (_, res) =>
+      res.writeHead(isUp ? 200 : 404, { 'Content-Type': 'text/html' }).end('<p>Write to desk@pine.example</p>'),
+  });
+  await world.server.call('import_leads', { project: 'Sites', text: `Company,Website\nOak,${url}\nPine,${pine.url}` });
   await open('Sites');
-  const enrich = page.getByRole('button', { name: /^Find contacts on 1 website (Free|At most \$)/ });
+  const enrich = page.getByRole('button', { name: /^Find contacts on 2 websites (Free|At most \$)/ });
   await enrich.waitFor();
   await photograph(page, 'project-enrich');
   await enrich.click();
   await shown('emails').toContain('desk@oak.example');
   await enrich.waitFor({ state: 'detached' });
+  isUp = true;
+  await press(page, /^Try the unread websites again (Free|At most)/);
+  await shown('emails').toContain('desk@pine.example');
 });
 
 it('gives no price for a search over the budget, and takes no double click for consent to one', async () => {

@@ -58,7 +58,7 @@ describe('a running job', () => {
     await seen(widget, '100 leads');
     await badgeOf(widget).toBe('Cancelled');
     await costOf(widget).toMatch(/^Cost\$0\.4\dProvisional/);
-    await widget.getByRole('button', { name: /^Search anew from the start About \$0\.8/ }).waitFor();
+    await widget.getByRole('button', { name: /^Buy it all again, from the start About \$0\.8/ }).waitFor();
     expect(lastRun().status).toBe('ABORTED');
     await photograph(page, 'widget-cancelled');
   });
@@ -169,6 +169,13 @@ it.each([
   ['empty', { items: [] }, {}, 'Nothing found', /Try broader words/],
   ['partial', { items: practices(3), status: 'TIMED-OUT' }, {}, '3 businesses', /rows are missing.*Try again/],
   ['timed-out', { items: [], status: 'TIMED-OUT' }, {}, 'That did not work', /ask for less/],
+  [
+    'over the budget',
+    undefined,
+    { dryRun: true, maxResultsPerQuery: 120, maxCostUsd: 0.01 },
+    'Nothing spent yet',
+    /would be refused(?!.*Expected cost)/,
+  ],
   ['estimate', undefined, { dryRun: true }, 'Nothing spent yet', /\$0\.\d+At most \$/],
 ])('says what to do about a job that is %s', async (state, script, args, heading, explanation) => {
   const widget = await search(script, args);

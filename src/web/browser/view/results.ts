@@ -191,7 +191,8 @@ export class ResultsView {
   }
 
   private draw(reply: Reply, rows?: Rows): void {
-    const { status, jobId, funnel, cost } = reply;
+    const { status, jobId, funnel } = reply;
+    const cost = reply.refusal ? undefined : reply.cost;
     const [badge, tone, heading] = lookOf(reply);
     const hasBadge = jobId || (status !== 'done' && status !== 'empty');
     this.status = status;
