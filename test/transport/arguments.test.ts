@@ -52,3 +52,23 @@ it('reads null as unset in prompts and resource reads too', async () => {
     1,
   );
 });
+
+it('has a prompt whose own call gives the uncontacted leads that still need an opening line', async () => {
+  const { client, call } = shared.server;
+  const project = 'openers';
+  await call('import_leads', { project, text: 'Name\nOak\nElm\nAsh\n' });
+  const [oak, elm] = (await call('list_leads', { project })).items;
+  const about = 'Family dentistry since 1990';
+  await call('update_leads', {
+    project,
+    rows: [
+      { id: oak.id, about },
+      { id: elm.id, about, status: 'contacted' },
+    ],
+  });
+  const { messages } = await client.getPrompt({ name: 'draft_opening_lines', arguments: { project } });
+  const listing = { project, ...JSON.parse(/list_leads with (\{.*\})/.exec(messages[0].content.text)[1]) };
+  expect((await call('list_leads', listing)).items).toEqual([{ id: oak.id, name: 'Oak', about }]);
+  await call('update_leads', { project, rows: [{ id: oak.id, opener: 'Three decades of family dentistry!' }] });
+  expect((await call('list_leads', listing)).total).toBe(0);
+});

@@ -80,7 +80,7 @@ describe.each(['sessions', 'stateless', 'stdio'] as const)('over %s', (transport
 
   it('fills in prompts that name only real tools', async () => {
     const { prompts } = await client.listPrompts();
-    expect(prompts).toHaveLength(3);
+    expect(prompts.map(({ name }) => name)).toContain('build_lead_list');
     for (const { name, arguments: declared } of prompts) {
       const args = Object.fromEntries(declared.map((argument) => [argument.name, `my "${argument.name}"`]));
       const { text } = (await client.getPrompt({ name, arguments: args })).messages[0].content;
