@@ -11,8 +11,6 @@ const HAS_NPI = 2;
 const HAS_OWN_PAGE = 4;
 const HAS_OWN_PAGE_AND_EMAIL = 8;
 const SAME_PREMISES_M = 150;
-// Listings of one street address can be geocoded a few blocks apart.
-const SAME_ADDRESS_M = 500;
 const FILLER = /^the | and |,? (?:llc|llp|pllc|inc|ltd|gmbh|p\.?c)\.?$/g;
 const INSTITUTION = /\.(?:edu|gov|mil|(?:ac|edu|gov|gouv|gob|k12\.\w\w)\.\w\w|nhs\.uk)$|^(?:uni|tu|univ)-/;
 
@@ -56,8 +54,7 @@ export function findBusiness(held: Finder, business: Business): number | undefin
     find(openId ? [`open:${openId}`] : [], { spot: 0 }) ??
     find(probeContactKeys(business, ownPages), {}) ??
     find(emailAndSiteKeys({}, sites), { otherThan: otherThan | pagesApart }) ??
-    find(spot ? nameKeys(business) : [], {}) ??
-    find(addressKeys(business), { metres: SAME_ADDRESS_M })
+    find(spot ? nameKeys(business) : [], {})
   );
 }
 
@@ -75,8 +72,6 @@ function filingOf(business: Business, ownEmails: string[]): Filing {
   const { placeId, npi, openId } = business;
   const { idKinds, spot, sites, ownPages } = traitsOf(business);
   const keys = heldContactKeys(business, sites.length ? [...sites, ...ownPages] : emailSites(ownEmails));
-  // Without coordinates, one name and street may be in two towns, so they serve only where nothing else does.
-  if (spot || !keys.length) keys.push(...addressKeys(business));
   if (spot) keys.push(...nameKeys(business));
   if (placeId) keys.push(`place:${placeId}`);
   if (npi) keys.push(`npi:${npi}`);
@@ -114,18 +109,12 @@ function spotOf({ latitude, longitude }: Business): number {
 }
 
 function nameKeys({ name }: Business): string[] {
-  const letters = lettersOf(name);
+  const letters = lettersOf(name ?? '');
   return letters ? [`name:${letters}`] : [];
 }
 
-function addressKeys({ name, street, address }: Business): string[] {
-  const line = lettersOf(street ?? address?.split(',', 1)[0]);
-  const letters = /\d/.test(line) && lettersOf(name);
-  return letters ? [`address:${letters}|${line}`] : [];
-}
-
 /** Without case, Latin accents, filler words, spaces and punctuation, in which sources differ. */
-function lettersOf(text = ''): string {
+function lettersOf(text: string): string {
   return text
     .normalize('NFKD')
     .toLowerCase()

@@ -104,17 +104,12 @@ describe('identity', () => {
     ['one name, spelt in two ways', { name: 'Müller & Sons' }, { name: 'MULLER AND SONS', ...north(140) }, true],
     ['one name, streets apart', { name: 'Subway' }, { name: 'Subway', ...north(160) }, false],
     [
-      'one name and address, geocoded apart',
-      { name: 'Oak', street: '1 Elm St' },
-      { name: 'Oak', address: '1 Elm St., Boulder', ...north(340) },
-      true,
-    ],
-    [
-      'one name and address, in two towns',
-      { name: 'Oak', street: '1 Elm St' },
-      { name: 'Oak', street: '1 Elm St', ...north(9000) },
+      'everything alike, but 160 m apart',
+      { name: 'Oak', street: '1 Elm St', ...agent('', 1) },
+      { name: 'Oak', street: '1 Elm St', ...agent('', 1), ...north(160) },
       false,
     ],
+    ['one name and street, in a town unknown', { name: 'Oak', street: '1 Elm St' }, { name: 'Oak', street: '1 Elm St' }, false],
     ['two pages of a practice', { website: 'oak.example/dr-a' }, { website: 'oak.example/dr-b', ...north(9) }, true],
     ['the pages of two agents', agent('ann', 1), { ...agent('bob', 2), ...north(9) }, false],
     [
