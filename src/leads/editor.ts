@@ -8,10 +8,12 @@ import { readCells } from './import/reread.js';
 import {
   type Business,
   businessOf,
+  columnAmong,
   columnNames,
   type Edits,
   type Lead,
   leadRow,
+  type NewLead,
   type Sheet,
   trackedAs,
   userCells,
@@ -55,8 +57,30 @@ export class Editor {
     return edit.result();
   }
 
+  /** The values as cells, if they mean the same for any lead: all are readable, and none is tied to a field. */
+  plainCells(values: Row): Record<string, string> | undefined {
+    const isTied = (column: string): boolean =>
+      this.draft.manifest.sheets.some((sheet) =>
+        fieldOfColumn(sheet, columnAmong(columnNames(sheet), column) ?? column),
+      );
+    const cells: [string, string][] = [];
+    try {
+      for (const [key, value] of pairsOf(values)) {
+        const column = this.columnOf(key.trim(), {}, []);
+        const cell = isBlank(value) ? '' : TEXT.read(value, {});
+        if (!column || typeof cell !== 'string' || isTied(column)) return undefined;
+        if (cell && !this.findColumn(column, {}, [])) this.addColumns([column]);
+        cells.push([column, cell]);
+      }
+    } catch (error) {
+      if (error instanceof UnreadableEdit) return undefined;
+      throw error;
+    }
+    return Object.fromEntries(cells);
+  }
+
   /** The column that a key names, or undefined for a field. A field's exact name wins, as it does in a filter. */
-  private columnOf(key: string, lead: Lead, unheld: string[]): string | undefined {
+  private columnOf(key: string, lead: NewLead, unheld: string[]): string | undefined {
     const name = key.replace(/^extra\./i, '');
     if (name === key && FIELD_NAMES.includes(key)) return undefined;
     const held = this.findColumn(name, lead, unheld);
@@ -78,13 +102,9 @@ export class Editor {
     return fields.find((field) => field && FIELD_VALUES.has(field));
   }
 
-  private findColumn(name: string, lead: Lead, unheld: string[]): string | undefined {
-    const lowered = name.toLowerCase();
-    const own = Object.keys(userCells(lead));
+  private findColumn(name: string, lead: NewLead, unheld: string[]): string | undefined {
     const all = [...this.draft.manifest.columns.map((column) => column.name), ...unheld];
-    const among = (names: string[]): string | undefined =>
-      names.includes(name) ? name : names.find((held) => held.toLowerCase() === lowered);
-    return among(own) ?? among(all);
+    return columnAmong(Object.keys(userCells(lead)), name) ?? columnAmong(all, name);
   }
 
   private addColumns(names: string[]): void {

@@ -204,6 +204,12 @@ export function userCells({ imported, edits }: NewLead): Record<string, string> 
   return Object.assign(cells, edits?.cells);
 }
 
+/** The column of that name, in another letter case if need be. */
+export function columnAmong(columns: string[], name: string): string | undefined {
+  const lowered = name.toLowerCase();
+  return columns.includes(name) ? name : columns.find((column) => column.toLowerCase() === lowered);
+}
+
 /** A column with one of these names, in any letter case, is that field of a lead. */
 export function trackedAs(column: string): 'status' | 'notes' | undefined {
   if (column.length > 6) return undefined;

@@ -1,31 +1,43 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { businessOf, type Lead, shownCells } from './lead.js';
 
-const RATING_FLOORS = [0, 3, 3.5, 4, 4.5];
+const RATING_STEPS = [3, 3.5, 4, 4.5];
 const MOST_STATUSES = 30;
 const LONGEST_STATUS = 100;
 const COUNTS = ['leads', 'trimmed', 'withWebsite', 'withEmail', 'notEnriched', 'withCoordinates'] as const;
+const MARK = { gone: 0, withheld: 1, noStatus: 2, firstStatus: 3 };
+
+type StatusCounts = [status: string, count: number][];
 
 /** `trimmed` counts the leads that are shown without a value that is on the do-not-contact list. */
 export interface Totals extends Record<(typeof COUNTS)[number], number> {
   /** Under 3, from 3, from 3.5, from 4 and from 4.5. */
   ratings: number[];
   /** Absent where the column holds free text. */
-  statuses?: [status: string, count: number][];
+  statuses?: StatusCounts;
   /** Those that any lead has. */
   fields: string[];
 }
 
-function noTotals(): Totals {
-  const zeros = { leads: 0, trimmed: 0, withWebsite: 0, withEmail: 0, notEnriched: 0, withCoordinates: 0 };
-  return { ...zeros, ratings: RATING_FLOORS.map(() => 0), fields: [] };
+export interface SegmentTotals extends Totals {
+  /** A `MARK` for each serial from its last one back, deflated. They keep the totals true under pending edits. */
+  marks: string;
 }
 
-export function totalsOf(leads: Lead[], screen: (lead: Lead) => Lead | undefined): Totals {
+function noTotals(): Totals {
+  const zeros = { leads: 0, trimmed: 0, withWebsite: 0, withEmail: 0, notEnriched: 0, withCoordinates: 0 };
+  return { ...zeros, ratings: [0, 0, 0, 0, 0], fields: [] };
+}
+
+export function totalsOf(leads: Lead[], screen: (lead: Lead) => Lead | undefined): SegmentTotals {
   const totals = noTotals();
-  const statuses = new Map<string, number>();
+  const statuses: StatusCounts = [];
   const fields = new Set<string>();
+  const lastSerial = leads.at(-1)?.serial ?? 0;
+  const marks = new Uint8Array(lastSerial - (leads[0]?.serial ?? 0) + 1);
   for (const held of leads) {
     const lead = screen(held);
+    marks[lastSerial - held.serial] = lead ? tally(statuses, shownCells(lead).status) : MARK.withheld;
     if (!lead) continue;
     const business = businessOf(lead);
     const { website, rating } = business;
@@ -35,20 +47,43 @@ export function totalsOf(leads: Lead[], screen: (lead: Lead) => Lead | undefined
     if (business.emails?.length) totals.withEmail++;
     if (website && !business.siteStatus) totals.notEnriched++;
     if (business.latitude !== undefined && business.longitude !== undefined) totals.withCoordinates++;
-    if (rating !== undefined)
-      add(
-        totals.ratings,
-        Math.max(
-          0,
-          RATING_FLOORS.findLastIndex((floor) => rating >= floor),
-        ),
-        1,
-      );
+    if (rating !== undefined) add(totals.ratings, RATING_STEPS.filter((step) => rating >= step).length, 1);
     for (const field in business) if (!fields.has(field) && hasValue(business[field])) fields.add(field);
-    const { status } = shownCells(lead);
-    if (status) statuses.set(status, (statuses.get(status) ?? 0) + 1);
   }
-  return { ...totals, statuses: unlessFreeText(statuses), fields: [...fields] };
+  return { ...totals, statuses: unlessFreeText(statuses), fields: [...fields], marks: packed(marks) };
+}
+
+/**
+ * The totals once a lead has this status, or keeps its own. `fromLast` is how far its serial lies before the segment's
+ * last. Undefined if the segment has no such lead.
+ */
+export function withStatus(
+  totals: SegmentTotals,
+  fromLast: number,
+  status: string | undefined,
+): { totals: SegmentTotals; isWithheld: boolean } | undefined {
+  const marks = inflateRawSync(Buffer.from(totals.marks, 'base64'));
+  const mark = marks[fromLast] ?? MARK.gone;
+  const isWithheld = mark === MARK.withheld;
+  if (mark === MARK.gone) return undefined;
+  if (isWithheld || status === undefined || !totals.statuses) return { totals, isWithheld };
+  const statuses = structuredClone(totals.statuses);
+  const former = statuses[mark - MARK.firstStatus];
+  if (former) former[1]--;
+  marks[fromLast] = tally(statuses, status);
+  return { totals: { ...totals, statuses: unlessFreeText(statuses), marks: packed(marks) }, isWithheld };
+}
+
+/** Counts one more lead with this status, and gives its mark. */
+function tally(statuses: StatusCounts, status: string | undefined): number {
+  if (!status || statuses.length > MOST_STATUSES) return MARK.noStatus;
+  const held = statuses.find(([name]) => name === status);
+  if (held) held[1]++;
+  return MARK.firstStatus + (held ? statuses.indexOf(held) : statuses.push([status, 1]) - 1);
+}
+
+function packed(marks: Uint8Array): string {
+  return deflateRawSync(marks).toString('base64');
 }
 
 export function sumOf(parts: Totals[]): Totals {
@@ -61,7 +96,9 @@ export function sumOf(parts: Totals[]): Totals {
   }
   return {
     ...sum,
-    statuses: parts.every((part) => part.statuses) ? unlessFreeText(statuses) : undefined,
+    statuses: parts.every((part) => part.statuses)
+      ? unlessFreeText([...statuses].filter(([, count]) => count))
+      : undefined,
     fields: [...new Set(parts.flatMap(({ fields }) => fields))],
   };
 }
@@ -74,7 +111,6 @@ function hasValue(value: unknown): boolean {
   return typeof value === 'object' && value ? Object.keys(value).length > 0 : value !== undefined;
 }
 
-function unlessFreeText(statuses: Map<string, number>): Totals['statuses'] {
-  const counts = [...statuses];
+function unlessFreeText(counts: StatusCounts): StatusCounts | undefined {
   return counts.length > MOST_STATUSES || counts.some(([{ length }]) => length > LONGEST_STATUS) ? undefined : counts;
 }

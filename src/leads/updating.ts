@@ -9,6 +9,7 @@ import { noProject } from './project.js';
 import type { Projects } from './projects.js';
 import type { Draft } from './storage/draft.js';
 import { serialOf } from './storage/manifest.js';
+import { addPending, type CellEdit } from './storage/pending.js';
 
 const PROBLEMS_NAMED = 5;
 
@@ -53,6 +54,7 @@ async function updateNamed(draft: Draft, rows: Row[], set: Row, doNotContact: Do
     return serial;
   });
   const update = new Update(draft, doNotContact);
+  if (update.applyUnread(values)) return update.reply();
   const unmet = new Set(serials);
   await draft.revise(serials, (lead) => {
     unmet.delete(lead.serial);
@@ -70,7 +72,7 @@ class Update {
   private withheld = 0;
 
   constructor(
-    draft: Draft,
+    private readonly draft: Draft,
     private readonly doNotContact: DoNotContact,
   ) {
     this.editor = new Editor(draft);
@@ -88,6 +90,23 @@ class Update {
       if (ids.length < PROBLEMS_NAMED) this.problems.set(error.message, [...ids, leadId(lead)]);
       return lead;
     }
+  }
+
+  /** Says whether the values, by serial, could all be left pending. */
+  applyUnread(values: Map<number, Row[]>): boolean {
+    if (values.size < 2 || this.draft.manifest.segments.length < 2) return false;
+    const edits: CellEdit[] = [];
+    for (const [serial, rows] of values) {
+      const cells = this.editor.plainCells(Object.fromEntries(rows.flatMap(Object.entries)));
+      if (!cells) return false;
+      edits.push({ serial, cells });
+    }
+    const added = addPending(this.draft.manifest, edits, this.doNotContact.version);
+    if (!added) return false;
+    this.draft.set({ segments: added.segments });
+    this.updated = values.size;
+    this.withheld = added.withheld.size;
+    return true;
   }
 
   /** Throws `invalid_arguments` if any value was unreadable. */

@@ -109,7 +109,12 @@ describe('identity', () => {
       { name: 'Oak', street: '1 Elm St', ...agent('', 1), ...north(160) },
       false,
     ],
-    ['one name and street, in a town unknown', { name: 'Oak', street: '1 Elm St' }, { name: 'Oak', street: '1 Elm St' }, false],
+    [
+      'one name and street, in a town unknown',
+      { name: 'Oak', street: '1 Elm St' },
+      { name: 'Oak', street: '1 Elm St' },
+      false,
+    ],
     ['two pages of a practice', { website: 'oak.example/dr-a' }, { website: 'oak.example/dr-b', ...north(9) }, true],
     ['the pages of two agents', agent('ann', 1), { ...agent('bob', 2), ...north(9) }, false],
     [

@@ -1,4 +1,5 @@
 import { setImmediate as tick } from 'node:timers/promises';
+import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { deleteById } from '../../src/leads/deleting.js';
 import { exportedStates } from '../../src/leads/history.js';
@@ -86,6 +87,68 @@ describe('project storage', () => {
       expect(calls).toBeLessThanOrEqual(most);
     }
     expect(await keys('leads.')).toHaveLength(records);
+  });
+
+  it('marks leads that lie far apart without reading them, and erases what that replaced', async () => {
+    const { start, contents } = sharedStore();
+    await importInto(start(), 'p', wide(500));
+    const ids = (await leadsIn(start(), 'p')).filter((_, at) => at % 50 === 0).map(leadId);
+    await updateLeads(start(), { project: 'p', ids: [ids[0]], set: { notes: 'secret' } });
+    let calls = 0;
+    const cold = start(() => calls++);
+    const reply = await updateLeads(cold, { project: 'p', ids, set: { status: 'contacted', notes: null } });
+    expect([reply.updated, (await cold.openCounted('p')).totals.statuses]).toEqual([10, [['contacted', 10]]]);
+    expect(calls).toBeLessThanOrEqual(10);
+    await deleteFrom(start(), 'p', () => false);
+    expect(await contents()).not.toContain('secret');
+    expect((await leadsIn(start(), 'p')).filter((lead) => leadRow(lead).status).map(leadId)).toEqual(ids);
+  });
+
+  it('shows the same leads, history and totals after edits in one call as after one call for each', async () => {
+    const text = fc.constantFrom('new', 'won', null);
+    const values = fc.dictionary(fc.constantFrom('status', 'STATUS', 'notes', 'Tier'), text, {
+      minKeys: 1,
+      maxKeys: 2,
+    });
+    const rows = fc.array(fc.tuple(fc.constantFrom(1, 2, 4, 5, 8, 9), values), { minLength: 2, maxLength: 4 });
+    const step = fc.oneof(rows, rows, fc.constantFrom('export', 'suppress', 'delete'));
+    const sheet = { headers: ['Email', 'Status', 'Filler'], extra: [1] };
+    const leads = range(1, 10).map((number) => {
+      const email = `${number}@shop.example`;
+      return {
+        imported: { sheet, cells: [email, number % 2 ? 'new' : '', 'x'.repeat(140_000)], fields: { emails: [email] } },
+      };
+    });
+    async function play(steps, inCalls) {
+      const projects = sharedStore().start();
+      await importInto(projects, 'p', leads);
+      const [{ tag }] = await leadsIn(projects, 'p');
+      const seen = [];
+      for (const [at, edits] of steps.entries()) {
+        const held = await projects.open('p');
+        if (edits === 'export') await projects.openForExport('p');
+        else if (edits === 'suppress') await projects.suppress([{ emails: ['5@shop.example'] }]);
+        else if (edits === 'delete') await deleteFrom(projects, 'p', ({ serial }) => serial === 2);
+        else {
+          const rows = edits.map(([serial, set]) => ({ id: leadId({ tag, serial }), ...set }));
+          const update = (some) => updateLeads(projects, { project: 'p', rows: some });
+          if (held.summary.leadCount < 9 && edits.some(([serial]) => serial === 2))
+            await expect(update(rows)).rejects.toMatchObject({ code: 'lead_not_found' });
+          else for (const some of inCalls(rows)) await update(some);
+        }
+        const shown = (lead) => ({ ...leadRow(lead), id: lead.serial });
+        const oldest = (lead) => shown(exportedStates(lead).at(-1));
+        const { statuses } = (await projects.openCounted('p')).totals;
+        seen[at] = [(await leadsIn(projects, 'p')).map((lead) => [shown(lead), oldest(lead)]), statuses.sort()];
+      }
+      return seen;
+    }
+    await fc.assert(
+      fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 8 }), async (steps) => {
+        expect(await play(steps, (all) => [all])).toEqual(await play(steps, (all) => all.map((row) => [row])));
+      }),
+      { seed: 3, numRuns: 2 },
+    );
   });
 
   it('forgets a lead deleted by ID at once, and drops its keys with the next addition', async () => {

@@ -163,7 +163,8 @@ export class Draft {
         else if (revised !== lead) return record(lead, revised, index);
         return revised ?? [];
       });
-      if (before.every((lead, position) => lead === after[position])) continue;
+      // A record with pending edits still holds the values that they replaced, which an erasure must not leave.
+      if (!segment.pending && before.every((lead, position) => lead === after[position])) continue;
       replacements.set(segment, await this.writeLeads([after]));
       await index.spill();
     }

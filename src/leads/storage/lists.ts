@@ -208,11 +208,12 @@ export class Lists {
   }
 
   private segment(manifest: Manifest, ref: SegmentRef): Promise<Lead[]> {
-    let leads = this.segments.get(ref.key);
+    const version = `${ref.key} ${ref.pending?.length}`;
+    let leads = this.segments.get(version);
     if (!leads) {
       leads = readSegment(this.records, manifest, ref);
-      this.segments.set(ref.key, leads);
-      leads.catch(() => this.segments.delete(ref.key));
+      this.segments.set(version, leads);
+      leads.catch(() => this.segments.delete(version));
     }
     return leads;
   }

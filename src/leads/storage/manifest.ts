@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { JsonObject } from '../../base/json.js';
 import type { Business, Sheet } from '../lead.js';
-import type { Totals } from '../totals.js';
+import type { SegmentTotals } from '../totals.js';
 
 // Without vowels, a tag spells no word and no month.
 const TAG_LETTERS = 'bcdfghjkmnpqrstvwxz';
@@ -22,6 +22,14 @@ export interface UserColumn {
   isImported: boolean;
 }
 
+/** New cells for a lead whose segment was not read. */
+export interface PendingEdit {
+  serial: number;
+  cells: Record<string, string>;
+  /** The project's count of exports when it was made. */
+  exports: number;
+}
+
 /** A record that holds consecutive leads. */
 export interface SegmentRef {
   key: string;
@@ -29,7 +37,9 @@ export interface SegmentRef {
   bytes: number;
   lastSerial: number;
   /** Of the leads that were shown under this version of the do-not-contact list. */
-  counted?: { under: string; totals: Totals };
+  counted?: { under: string; totals: SegmentTotals };
+  /** Oldest first. Readers apply them, until the record is next written. */
+  pending?: PendingEdit[];
 }
 
 export interface IndexPart {

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { LeadlineError } from '../../base/errors.js';
 import type { Lead, Sheet } from '../lead.js';
 import type { Manifest, SegmentRef } from './manifest.js';
+import { withPending } from './pending.js';
 import type { Records } from './records.js';
 
 export const SEGMENT_BYTES = 512 << 10;
@@ -10,14 +11,18 @@ const SPLIT_BYTES = SEGMENT_BYTES * 1.5;
 const MAX_LEAD_BYTES = 4 << 20;
 
 /** A stored lead has no tag, and names its sheet by ID. */
-export async function readSegment(records: Records, { tag, sheets }: Manifest, { key }: SegmentRef): Promise<Lead[]> {
+export async function readSegment(
+  records: Records,
+  { tag, sheets }: Manifest,
+  { key, pending }: SegmentRef,
+): Promise<Lead[]> {
   const byId = new Map<unknown, Sheet>(sheets.map((sheet) => [sheet.id, sheet]));
   const { leads } = await records.read<{ leads: Lead[] }>(key);
   for (const lead of leads) {
     lead.tag = tag;
     if (lead.imported) lead.imported.sheet = byId.get(lead.imported.sheet) as Sheet;
   }
-  return leads;
+  return pending ? withPending(leads, pending) : leads;
 }
 
 export interface SegmentParts {
