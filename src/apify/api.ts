@@ -4,10 +4,11 @@ import { LeadlineError, messageOf } from '../base/errors.js';
 import { requestService } from '../base/http-client.js';
 import { isObject } from '../base/json.js';
 import { redact } from '../base/redact.js';
-import { apifyClock } from './clock.js';
+import { apifyClock, type TimeStamps } from './clock.js';
 import { classifyRefusal } from './refusals.js';
 
 const BACK_OFF = { retries: 5, minTimeout: 100, factor: 2, randomize: true };
+const CLOCK_CHECK_TIMEOUT_MS = 3000;
 const NEVER_SENT = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH', 'UND_ERR_CONNECT_TIMEOUT']);
 
 /** Both without `/v2` or a trailing slash. */
@@ -31,6 +32,11 @@ export interface ApiRequest {
   mayBeMissing?: boolean;
   signal?: AbortSignal;
   onSize?(characters: number): void;
+}
+
+interface Answer extends TimeStamps {
+  status: number;
+  text: string;
 }
 
 export class ApifyError extends LeadlineError {
@@ -65,6 +71,7 @@ const isTransient = (error: unknown): boolean => error instanceof ApifyError && 
  */
 export class ApifyApi {
   private officialClient: Promise<ApifyClient> | undefined;
+  private clockCheck: Promise<void> | undefined;
 
   constructor(
     readonly endpoints: ApifyEndpoints,
@@ -103,6 +110,7 @@ export class ApifyApi {
 
   private async attempt<T>(path: string, request: ApiRequest): Promise<T> {
     const { status, text } = await this.exchange(path, request);
+    if (!apifyClock.isKnown && this.token && status !== 401) await this.checkClock();
     if (status === 404 && request.mayBeMissing) return undefined as T;
     request.onSize?.(text.length);
     let body: unknown;
@@ -119,7 +127,28 @@ export class ApifyApi {
     throw new ApifyError(status, typeof type === 'string' ? type : undefined, reason);
   }
 
-  private async exchange(path: string, request: ApiRequest): Promise<{ status: number; text: string }> {
+  /** One check serves all the requests that wait for it. If it fails, the next answer leads to another. */
+  private checkClock(): Promise<void> {
+    this.clockCheck ??= this.readTimeOffNewDataset()
+      .catch(() => {})
+      .finally(() => {
+        this.clockCheck = undefined;
+      });
+    return this.clockCheck;
+  }
+
+  /** No route tells the time. An empty, unnamed dataset is the cheapest record to make, and expires if it is left. */
+  private async readTimeOffNewDataset(): Promise<void> {
+    const timeoutMs = CLOCK_CHECK_TIMEOUT_MS;
+    const answer = await this.exchange('/datasets', { method: 'POST', timeoutMs });
+    if (answer.status === 429 || answer.status >= 500) return;
+    if (answer.status >= 300) return apifyClock.trustHeader(answer);
+    const { id, createdAt } = JSON.parse(answer.text).data;
+    apifyClock.check(answer, Date.parse(createdAt));
+    await this.exchange(`/datasets/${id}`, { method: 'DELETE', timeoutMs });
+  }
+
+  private async exchange(path: string, request: ApiRequest): Promise<Answer> {
     const { method = 'GET', query = {}, json, upload, timeoutMs, signal } = request;
     const url = new URL(`${this.endpoints.baseUrl}/v2${path}`);
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
@@ -136,8 +165,9 @@ export class ApifyApi {
         timeoutMs,
         signal,
       });
-      apifyClock.observe(response.headers.date, sentAt);
-      return { status: response.statusCode, text: await response.body.text() };
+      const stamps = { sentAt, headerAt: Date.parse(String(response.headers.date)) };
+      apifyClock.observe(stamps);
+      return { ...stamps, status: response.statusCode, text: await response.body.text() };
     } catch (error) {
       signal?.throwIfAborted();
       const code = isObject(error) && typeof error.code === 'string' ? error.code : undefined;

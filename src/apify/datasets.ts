@@ -85,11 +85,23 @@ export async function countItems(api: ApifyApi, datasetId: string): Promise<numb
   return (await api.find<{ data: { itemCount: number } }>(`/datasets/${datasetId}`))?.data.itemCount;
 }
 
+const pinName = (datasetId: string): string => `leadline-${datasetId.toLowerCase()}`;
+
 /** Apify keeps a dataset for as long as it has a name. A token may not be allowed to give one, which is no failure. */
-export async function nameDataset(api: ApifyApi, datasetId: string, name: string | null): Promise<void> {
-  await api
-    .send(`/datasets/${datasetId}`, { method: 'PUT', json: { name }, timeoutMs: NAMING_TIMEOUT_MS })
-    .catch(() => {});
+export async function pinDataset(api: ApifyApi, datasetId: string): Promise<void> {
+  const request = { method: 'PUT', json: { name: pinName(datasetId) }, timeoutMs: NAMING_TIMEOUT_MS } as const;
+  await api.send(`/datasets/${datasetId}`, request).catch(() => {});
+}
+
+/** Lets a pinned dataset expire again. A name that its owner gave it stays. Throws if it is worth trying again. */
+export async function unpinDataset(api: ApifyApi, datasetId: string): Promise<void> {
+  const path = `/datasets/${datasetId}`;
+  try {
+    const found = await api.find<{ data: { name?: string | null } }>(path);
+    if (found?.data.name === pinName(datasetId)) await api.send(path, { method: 'PUT', json: { name: null } });
+  } catch (error) {
+    if (!(error instanceof ApifyError) || error.isTransient) throw error;
+  }
 }
 
 /** Whether the dataset is gone. */

@@ -147,10 +147,7 @@ export class WorkContext implements JobContext {
   }
 
   keep(run: PaidRun): Promise<void> {
-    const { datasetId } = run.result;
-    return this.shared(`keep ${run.result.key}`, { keep: true }, async () => {
-      if (datasetId) await this.work.keep(this.work.api, { datasetId, buyer: this.id }, run);
-    });
+    return this.shared(`keep ${run.result.key}`, { keep: true }, () => run.copyItems());
   }
 
   /** The order's items from its `skip`th on. */

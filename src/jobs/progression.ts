@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { ApifyApi } from '../apify/api.js';
 import { apifyClock } from '../apify/clock.js';
-import { isOutOfReach } from '../apify/datasets.js';
+import { isOutOfReach, unpinDataset } from '../apify/datasets.js';
 import { type ErrorInfo, LeadlineError } from '../base/errors.js';
 import { explain } from '../base/log.js';
 import type { Progress } from '../base/reply.js';
@@ -179,12 +179,13 @@ export class Progression {
 
   /** For a job whose process died between its outcome and the last copy of its rows. */
   private closeLeft({ id, outcome }: JobRecord, api: ApifyApi): void {
-    const { store, background, ledger, keep } = this.runtime;
+    const { store, background, ledger, items } = this.runtime;
     const datasetIds = outcome?.runs.flatMap((run) => run.datasetId ?? []) ?? [];
     if (this.closing.has(id) || (datasetIds.length && !api.token)) return;
     const close = async (): Promise<void> => {
       try {
-        await Promise.all(datasetIds.map((datasetId) => keep(api, { datasetId, buyer: id }, { mayBeNamed: true })));
+        await Promise.all(datasetIds.map((datasetId) => items.copy(api, { datasetId, buyer: id })));
+        await Promise.all(datasetIds.map((datasetId) => unpinDataset(api, datasetId)));
       } catch (error) {
         if (isOutOfReach(error)) this.unreadable.add(id);
         throw error;

@@ -82,7 +82,6 @@ export interface JobRecord {
   /** These two are absent only in format 1. */
   fresh?: boolean;
   maxUsd?: number;
-
   maxCostUsd?: number;
   terms?: unknown;
   reuseMs?: number;

@@ -1,5 +1,4 @@
 import type { ApifyApi } from '../apify/api.js';
-import { nameDataset } from '../apify/datasets.js';
 import type { JsonObject } from '../base/json.js';
 import type { Progress, Row, RowKind } from '../base/reply.js';
 import type { Store } from '../store/store.js';
@@ -11,13 +10,15 @@ import { Ledger } from './money/ledger.js';
 import { Settler } from './money/settling.js';
 import { type JobRecord, JobRecords } from './record.js';
 import { RowParts } from './row-parts.js';
-import { type BoughtDataset, BoughtItems } from './runs/bought-items.js';
+import { BoughtItems } from './runs/bought-items.js';
 import { Purchases } from './runs/purchases.js';
 import { RunSlots } from './runs/run-slots.js';
 import { Searches } from './runs/searches.js';
 
 export interface RuntimeParts {
   store: Store;
+  /** The store is Apify's, where each request takes time and money. */
+  onApify?: boolean;
   /** The account's Apify price tier, where it is known. */
   pricingTier?: string;
   planFor(tool: string, args: JsonObject): JobPlan;
@@ -41,8 +42,6 @@ export interface Runtime extends RuntimeParts {
   searches: Searches;
   rowParts: RowParts;
   background: Background;
-  /** Copies an ended run's items to the store, and then lets Apify drop its dataset in due course. */
-  keep(api: ApifyApi, dataset: BoughtDataset, run: { mayBeNamed: boolean }): Promise<void>;
   /** Aborted when the process is shutting down. */
   closing: AbortSignal;
 }
@@ -68,10 +67,6 @@ export function createRuntime(parts: RuntimeParts, closing: AbortSignal): Runtim
     searches: new Searches(store, records, purchases, background),
     rowParts: new RowParts(store, items),
     background,
-    async keep(api, dataset, { mayBeNamed }) {
-      await items.copy(api, dataset);
-      if (mayBeNamed) await nameDataset(api, dataset.datasetId, null);
-    },
     closing,
   };
 }

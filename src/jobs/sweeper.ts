@@ -1,9 +1,11 @@
 import type { ApifyApi } from '../apify/api.js';
 import { apifyClock } from '../apify/clock.js';
-import { countItems } from '../apify/datasets.js';
+import { countItems, unpinDataset } from '../apify/datasets.js';
+import { listAll } from '../store/list-all.js';
 import { removeJob, removePurchases } from './erasure.js';
-import { BOUGHT_KEY_PREFIX, idPrefixAt, JOB_KEY_PREFIX, JOBS_KEPT_MS, type JobRecord } from './record.js';
+import { BOUGHT_KEY_PREFIX, idPrefixAt, JOB_KEY_PREFIX, JOBS_KEPT_MS, type JobRecord, jobScopedKey } from './record.js';
 import { lastUseKey } from './runs/purchases.js';
+import type { Started } from './runs/start-records.js';
 import type { Runtime } from './runtime.js';
 
 const SWEEP_EVERY_MS = 3_600_000;
@@ -48,11 +50,22 @@ export class Sweeper {
       const job = await records.find(key.slice(JOB_KEY_PREFIX.length));
       if (!job || (await isStillReadable(api, job))) continue;
       // Asking Apify may have shown this machine's clock to be wrong.
-      if (job.startedAt < expiredBefore()) await removeJob(this.runtime, job);
+      if (job.startedAt >= expiredBefore()) continue;
+      if (!job.outcome) await this.unpinDatasets(api, job);
+      await removeJob(this.runtime, job);
     }
     if (keys.length === JOBS_PER_SWEEP) await store.put(CURSOR_KEY, keys.at(-1));
     else if (cursor) await store.delete(CURSOR_KEY);
     return keys.length === JOBS_PER_SWEEP;
+  }
+
+  /** For a job that nobody came back to finish. */
+  private async unpinDatasets(api: ApifyApi, { id }: JobRecord): Promise<void> {
+    const { store } = this.runtime;
+    for await (const key of listAll(store, jobScopedKey(id, 'run', ''))) {
+      const datasetId = (await store.get<Partial<Started>>(key))?.datasetId;
+      if (datasetId) await unpinDataset(api, datasetId);
+    }
   }
 
   /** A purchase stays for as long as the last job that drew on it. */
@@ -72,8 +85,9 @@ export class Sweeper {
   }
 }
 
-async function isStillReadable(api: ApifyApi, { outcome }: JobRecord): Promise<boolean> {
-  const [part] = outcome?.parts ?? [];
+async function isStillReadable(api: ApifyApi, { outcome, hasToken }: JobRecord): Promise<boolean> {
+  if (!outcome) return hasToken && !api.token;
+  const [part] = outcome.parts;
   if (part?.source !== 'dataset') return false;
   return !api.token || (await countItems(api, part.datasetId).catch(() => 0)) !== undefined;
 }

@@ -15,6 +15,8 @@ const PROJECT_WAIT_MS = 15_000;
 /** A process that ends after one call gives the jobs that it took up this long. */
 const LINGER_MS = 3000;
 const STOP_WAIT_MS = 20_000;
+/** A sweep takes as many requests as a call about a project, which should not have to share its first moments. */
+const SWEEP_AFTER_PROJECT_CALL_MS = 120_000;
 
 type Asker = Pick<JobCaller, 'token'>;
 type LeftJobs = Awaited<ReturnType<Progression['takeUpLeftJobs']>>;
@@ -22,6 +24,7 @@ type LeftJobs = Awaited<ReturnType<Progression['takeUpLeftJobs']>>;
 /** What is done to stored jobs without being one: finishing those that were left, expiry and erasure. */
 export class Upkeep {
   private readonly sweeper: Sweeper;
+  private sweepTimer: NodeJS.Timeout | undefined;
   private look: { at: number; left: Promise<LeftJobs> } | undefined;
 
   constructor(
@@ -45,8 +48,9 @@ export class Upkeep {
   /** Starts whatever is due in the background. A call about a project waits a little for that project's left jobs. */
   async beforeCall({ token, waitMs }: Pick<JobCaller, 'token' | 'waitMs'>, project?: unknown): Promise<void> {
     const api = this.apify(token);
-    this.sweeper.sweepIfDue(api);
     const isAboutProject = typeof project === 'string';
+    if (isAboutProject && this.runtime.onApify) this.sweepLater(api);
+    else this.sweeper.sweepIfDue(api);
     const left = this.leftJobs(api, LOOK_EVERY_MS[isAboutProject ? 'projectCall' : 'anyCall']);
     if (!isAboutProject) return;
     const ofProject = async (): Promise<unknown> =>
@@ -97,6 +101,13 @@ export class Upkeep {
     await this.leftJobs(api, 0);
     await this.progression.copiesMade();
     return deleteDatasets(api, await rewriteAll(this.runtime, erase));
+  }
+
+  private sweepLater(api: ApifyApi): void {
+    this.sweepTimer ??= setTimeout(() => {
+      this.sweepTimer = undefined;
+      this.sweeper.sweepIfDue(api);
+    }, SWEEP_AFTER_PROJECT_CALL_MS).unref();
   }
 
   private leftJobs(api: ApifyApi, maxAgeMs: number): Promise<LeftJobs> {

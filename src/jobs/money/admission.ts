@@ -99,6 +99,11 @@ export async function appraise(runtime: Runtime, proposal: Proposal): Promise<Ap
   const priceNotes = [
     !isKnown &&
       'No estimate is possible for this Actor and input. scraperUsd is the cap that the run would get: the most that it could cost.',
+    mostUsd === capsUsd &&
+      quotes.some(
+        (quote) => quote.wantedCapUsd === quote.minCapUsd && quote.minCapUsd > 2 * (quote.estimateUsd ?? 0),
+      ) &&
+      "maxUsd is the lowest cap that this Actor accepts. The run's own row limit should hold its bill to scraperUsd.",
     quotes.some((quote) => quote.billsUsage) &&
       "This Actor's platform usage is billed on top of its price. maxUsd allows for it, and scraperUsd does not.",
   ];

@@ -11,7 +11,7 @@ const PRICE_TIMEOUT_MS = 3000;
 const CAP_MARGIN = 1.2;
 /** What Store Actors commonly default to. */
 const USUAL_MEMORY_GB = 4;
-/** Platform usage on the dearest plan. */
+/** Compute on the dearest plan is $0.30, and the rest allows for storage and traffic. */
 const GB_HOUR_USD = 0.4;
 const SMALLEST_CAP_USD = 0.01;
 

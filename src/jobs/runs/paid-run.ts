@@ -1,6 +1,6 @@
 import { ApifyError } from '../../apify/api.js';
 import { apifyClock } from '../../apify/clock.js';
-import { countItems, nameDataset } from '../../apify/datasets.js';
+import { countItems, pinDataset, unpinDataset } from '../../apify/datasets.js';
 import { abortRun, endedAt, getRun, hasEnded, SETTLING_MS, type SeenRun } from '../../apify/runs.js';
 import { type ErrorInfo, OutageError } from '../../base/errors.js';
 import { formatUsd, roundUsd } from '../../base/usd.js';
@@ -27,8 +27,7 @@ export class PaidRun {
   itemsSeen = 0;
   startedAt: number | undefined;
   endedAt: number | undefined;
-  /** Whether its dataset may have been given a name, which keeps it from expiring. */
-  mayBeNamed: boolean;
+  private pinning: Promise<void> | undefined;
   private startKey = '';
   private isReplay: boolean;
   private finishing: Promise<void> | undefined;
@@ -46,7 +45,6 @@ export class PaidRun {
   ) {
     this.result = { key, ending: 'refused', costUsd: 0 };
     this.isReplay = !work.isNew;
-    this.mayBeNamed = !work.isNew;
   }
 
   get outcome(): RunOutcome {
@@ -91,6 +89,15 @@ export class PaidRun {
         throw failure;
       });
     return this.recorded;
+  }
+
+  /** Copies the ended run's items to the store, and then lets Apify drop its dataset in due course. */
+  async copyItems(): Promise<void> {
+    const { api, items, job, isNew } = this.work;
+    const { datasetId } = this.result;
+    if (!datasetId) return;
+    await Promise.all([items.copy(api, { datasetId, buyer: job.id }), this.pinning]);
+    if (this.pinning || !isNew) await unpinDataset(api, datasetId);
   }
 
   /** What reading the whole dataset showed, which sharpens the ending and the provisional cost. */
@@ -233,9 +240,7 @@ export class PaidRun {
 
   /** Apify drops an unnamed dataset after a week, and nobody may be here to copy this one before then. */
   private keepDataset(datasetId: string | undefined): void {
-    if (!datasetId) return;
-    this.mayBeNamed = true;
-    void this.work.background.hold(nameDataset(this.work.api, datasetId, `leadline-${datasetId.toLowerCase()}`));
+    if (datasetId) this.pinning ??= this.work.background.hold(pinDataset(this.work.api, datasetId));
   }
 
   /** A limited token may not be allowed to abort. The run then goes on to its own limit, and its rows are kept. */

@@ -55,6 +55,12 @@ export function narrowed(spec: RunSpec, positions: number[]): RunSpec {
   return { ...spec, ...narrow(positions.flatMap((position) => queries[position] ?? [])) };
 }
 
+/** Begins a search's chain with this purchase, unless it has begun. */
+export async function linkFirstPurchase(store: Store, searchId: string, purchaseId: string): Promise<void> {
+  const link = await store.claim<Link>(claimKey(searchId, 0), { generation: 0, purchaseId, earlier: [] });
+  await store.put(latestKey(searchId), link);
+}
+
 /** Finds the purchase that serves a search, and lets one job at a time buy a search that none does. */
 export class Searches {
   // An old link is harmless, since the claim after it is then found taken.

@@ -13,6 +13,8 @@ const MOST_TOWNS = 100;
 const MOST_TOWNS_WITHOUT_TARGET = 20;
 const TOWNS_LOOKED_UP_AT_ONCE = 8;
 
+const roughUsd = (usd: number): string => formatUsd(Math.round(usd * 100) / 100);
+
 /** How one location is to be searched. */
 export interface LocationTerms {
   population?: number;
@@ -180,6 +182,9 @@ async function forTarget(
   const places = purchases.reduce((sum, purchase) => sum + purchase.places, 0);
   const expectedUsd = roundUsd(places * price.unitUsd + purchases.length * price.startUsd);
   const { ceilingUsd, hasOwnLimit } = market;
+  const runs = purchases.map(({ least }) => least);
+  // Such a call is refused, and its estimate then says what it would take.
+  const isOutOfReach = sumUsd(runs.map(({ units = 0 }) => price.startUsd + units * price.unitUsd)) > ceilingUsd;
   const mayBuy = prospects.some(({ missing }) => missing.queries.length > 0);
   const mostUsd = hasOwnLimit && mayBuy ? ceilingUsd : roundUsd(MOST_OVER_ESTIMATE * expectedUsd);
   const heldPlaces = prospects.reduce((sum, prospect) => sum + prospect.heldPlaces, 0);
@@ -188,11 +193,12 @@ async function forTarget(
     places > 0 &&
       `The target is expected to take ${places} places. The job stops at maxUsd even if it is short; maxCostUsd sets another limit.`,
     expectedUsd > ceilingUsd &&
-      `That would cost ${formatUsd(expectedUsd)}, so the job limit will probably stop it early.`,
+      !isOutOfReach &&
+      `That would cost about ${roughUsd(expectedUsd)}, so the job limit will probably stop it early.`,
   ];
   return {
-    runs: purchases.map(({ least }) => least),
-    estimateUsd: Math.min(expectedUsd, ceilingUsd),
+    runs,
+    estimateUsd: isOutOfReach ? expectedUsd : Math.min(expectedUsd, ceilingUsd),
     maxUsd: Math.min(mostUsd, ceilingUsd, MAX_JOB_ROWS * price.unitUsd + MOST_TOWNS * price.startUsd),
     notes: notes.filter((note) => note !== false),
   };
@@ -211,6 +217,6 @@ function historyNotes(prospects: Prospect[], { unitUsd, startUsd }: Purse['price
   const usd = sumUsd(barren.map(({ terms }) => startUsd + (terms.last?.places ?? 0) * unitUsd));
   const labels = listed(barren.map(({ run }) => run.label));
   return [
-    `The last time, ${labels} cost ${formatUsd(Math.round(usd * 100) / 100)} and gave nothing: no new lead. Other locations will give more for the money.`,
+    `The last time, ${labels} cost ${roughUsd(usd)} and gave nothing: no new lead. Other locations will give more for the money.`,
   ];
 }
