@@ -127,7 +127,11 @@ describe('stored exports', () => {
     }));
     const names = Array.from({ length: 300 }, (_, at) => `Firm ${at} ${randomBytes(30).toString('hex')}`);
     await small.import('big', ['Company', ...names].join('\n'));
-    const { urls, total } = await small.exportReply('big');
+    const where = ['name present', 'status!=won'];
+    const { url, urls, total } = await small.exportReply('big', { where }, 'https://run.example');
+    expect(url).toBe(
+      'https://run.example/api/v1/projects/big/leads?format=csv&where=name+present&where=status%21%3Dwon',
+    );
     expect([total, urls.length > 2, urls.at(-1).endsWith(`big-part-${urls.length}.csv`)]).toEqual([300, true, true]);
     const parts = files.map((text) => Papa.parse(text, { header: true, skipEmptyLines: true }).data);
     expect(parts.flat().map(({ Company }) => Company)).toEqual(names);

@@ -16,8 +16,8 @@ export function openLists(changeStore = (store) => store) {
   const { signal } = new AbortController();
   let made = 0;
 
-  const exportReply = (project: string, args = {}) =>
-    exportProject(projects, project, { format: 'csv', ...args }, { store, signal });
+  const exportReply = (project: string, args = {}, baseUrl = undefined) =>
+    exportProject(projects, project, { format: 'csv', ...args }, { store, signal, baseUrl });
   const exportBytes = async (project: string, args = {}) => readFileSync((await exportReply(project, args)).path);
   return {
     store,

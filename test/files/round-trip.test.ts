@@ -81,6 +81,12 @@ describe('an export that comes back untouched', () => {
     },
   );
 
+  it('adds nothing as a CSV of format 1, which guarded dashed phones', async () => {
+    await lists.import('old', 'Company,Phone\nOak,+1-201-555-2512');
+    const reply = await lists.import('old', "Company,Phone,Leadline firstSeen\nOak,'+1-201-555-2512,2026-01-02");
+    expect(reply).toMatchObject({ added: 0, unchanged: 1 });
+  });
+
   it('continues a value that is too long for an XLSX cell in the next column, and joins it again', async () => {
     const long = `a${'😀'.repeat(20_000)}`;
     await lists.import('long', `Name,Story,Website\nAcme,${long},a.example`);
@@ -146,6 +152,31 @@ describe('an edited export', () => {
     expect((await lists.rows(project)).map(({ status }) => status)).toEqual([undefined, 'contacted', undefined]);
     const [next, ...rows] = await lists.table(project, { where: ['status!=contacted'] });
     expect([next, rows.length]).toEqual([headers.toSpliced(-2, 0, 'Status'), 2]);
+  });
+
+  it('takes a file of only IDs and a column or two, and undoes nothing by it', async () => {
+    const { project, ids } = await started();
+    await lists.exportBytes(project);
+    await lists.update(project, [{ id: ids[0], email: 'ana@oak.example', status: 'won' }]);
+    const text = `Leadline ID,email,Status\n${ids[0]},info@oak.example,\n${ids[1]},bo@elm.example,sent`;
+    expect(await lists.import(project, text)).toMatchObject({ added: 0, updated: 1, unchanged: 1 });
+    expect((await lists.rows(project)).map(({ emails, status }) => [...emails, status])).toEqual([
+      ['ana@oak.example', 'won'],
+      ['bo@elm.example', 'sent'],
+      ['info@fir.example', undefined],
+    ]);
+  });
+
+  it('clears a cell that every export had filled, even without the version column', async () => {
+    const { project, ids } = await started('imported');
+    const table = (await lists.table(project)).map((row) => row.toSpliced(-2, 1));
+    await lists.update(project, [{ id: ids[1], status: 'won' }]);
+    await lists.exportBytes(project);
+    type(table, 1, 'Email', '');
+    type(table, 1, 'status', 'sent');
+    await lists.import(project, table);
+    const [oak, elm] = await lists.rows(project);
+    expect([oak.emails, oak.status, elm.status]).toEqual([undefined, 'sent', 'won']);
   });
 
   it('keeps the names and places of the columns when a file joins found leads', async () => {

@@ -28,6 +28,7 @@ export interface ExportRequest extends FilterArguments {
   fields?: string[];
   preset?: PresetName;
   all?: boolean;
+  raw?: boolean;
 }
 
 export interface ExportDestination {
@@ -63,7 +64,8 @@ export async function exportProject(
     ? through<Lead>(leadRow, chosen)
     : wholeLeads(project, (headers) => projects.keepExportHeaders(name, headers));
   const source = { batches: project.leads(), toRow: leadRow, layout, isLarge: project.summary.leadCount > MANY_ROWS };
-  const file = { origin: { project: name }, title: project.summary.name, format: request.format };
+  const route = downloadRoute(`projects/${encodeURIComponent(name)}/leads`, request);
+  const file = { origin: { project: name }, title: project.summary.name, format: request.format, route };
   const reply = await deliver(source, new RowSelector(request, shape), file, destination);
   // A project that was deleted meanwhile took its exports with it, and this one came too late for that.
   if (reply.expiresAt && !(await projects.open(name)).exists) await deleteExports(destination.store, file.origin);
@@ -85,8 +87,17 @@ export async function exportJobRows(
   const shape = { rowKind, columns: request.all ? ['leftOut'] : [] };
   const layout = chosenLayout(request, shape, []) ?? wholeRows(shape);
   const source = { batches, toRow: (row: Row) => row, layout, isLarge: false };
-  const file = { origin: { jobId, project }, title: project ?? tool, format: request.format };
+  const route = downloadRoute(`jobs/${jobId}/export`, request);
+  const file = { origin: { jobId, project }, title: project ?? tool, format: request.format, route };
   return deliver(source, new RowSelector(request, shape), file, destination);
+}
+
+function downloadRoute(path: string, { format, preset, fields, where, match, sort, all, raw }: ExportRequest): string {
+  const given = Object.entries({ format, preset, fields, where, match, sort, all, raw });
+  const pairs = given.flatMap(([name, value]) =>
+    [value || []].flat().map((each): [string, string] => [name, `${each}`]),
+  );
+  return `/api/v1/${path}?${new URLSearchParams(pairs)}`;
 }
 
 /** `addedColumns` are those that the user made, such as an opening line. */

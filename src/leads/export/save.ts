@@ -14,12 +14,14 @@ export interface ExportName {
   origin: ExportOrigin;
   title: string;
   format: ExportFormat;
+  /** The REST route that streams the same rows. */
+  route: string;
 }
 
 /** Stores an export and says where it is. One that no record can hold becomes several whole files. */
 export async function saveExport(
   spooled: SpooledExport,
-  { origin, title, format }: ExportName,
+  { origin, title, format, route }: ExportName,
   store: Store,
   baseUrl: string | undefined,
 ): Promise<Reply> {
@@ -55,10 +57,11 @@ export async function saveExport(
   );
   if (stored.length > 1) {
     notes.unshift(
-      `One Apify record cannot hold these rows, so they are in ${stored.length} files with the same columns.`,
+      `One Apify record cannot hold these rows, so "urls" has them in ${stored.length} files with the same columns. "url" streams them as one, and needs this server's credentials.`,
     );
   }
-  const where = stored.length > 1 ? { urls: addresses.map(({ url }) => url) } : addresses[0];
+  const where =
+    stored.length > 1 ? { url: baseUrl && baseUrl + route, urls: addresses.map(({ url }) => url) } : addresses[0];
   return { status: 'done', total, format, ...where, expiresAt: new Date(expiry).toISOString(), notes };
 }
 

@@ -9,9 +9,13 @@ const HARMLESS = `${NUMBER.source}|${PHONE.source}(?: ?(?:[,;/]|:::) ?${PHONE.so
 // A formula behind apostrophes gains one more, so that `unguarded` is the exact inverse.
 const FORMULA = new RegExp(`^'*(?!(?:${HARMLESS})$)(?:\\s*[=+\\-@]|[\\t\\r])`);
 
-/** The cell without the apostrophe that a CSV export may have put before it. */
-export function unguarded(cell: string): string {
-  return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
+/** Format 1 guarded more spellings of phones and numbers. */
+const FORMAT_1_FORMULA = /^'*(?!-\d+(?:\.\d+)?$|\+\d{7,15}$|\+\d{1,3} \(?\d[\d ().-]{4,20}$)(?:\s*[=+\-@]|[\t\r])/;
+
+/** The cell without the apostrophe that a CSV export may have put before it. Exports of format 1 have no IDs. */
+export function unguarded(cell: string, ownColumns: (string | undefined)[]): string {
+  if (!cell.startsWith("'")) return cell;
+  return (ownColumns.includes('id') ? FORMULA : FORMAT_1_FORMULA).test(cell) ? cell.slice(1) : cell;
 }
 
 /** UTF-8 with a byte-order mark, without which Excel assumes a legacy code page. */

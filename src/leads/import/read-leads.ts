@@ -166,6 +166,6 @@ export class LeadTable {
   }
 
   private unguarded(cells: string[]): string[] {
-    return this.chosen.tab.name === undefined ? cells.map(unguarded) : cells;
+    return this.chosen.tab.name === undefined ? cells.map((cell) => unguarded(cell, this.mapping.own)) : cells;
   }
 }

@@ -65,6 +65,7 @@ export class RevisionReader {
     const states = exact
       ? [exact]
       : [...exportedStates(lead), ...(this.mayBeOfJob ? [{ ...lead, edits: undefined }] : [])];
+    const isRemembered = exact !== undefined || version === undefined;
     const readers = states.map((state) => this.exportedCells(state));
     const changes: Row = Object.create(null);
     for (const cells of rows) {
@@ -72,7 +73,7 @@ export class RevisionReader {
         const { key, position, exported } = column;
         const cell = cells[position] ?? '';
         // Only a cell that is known to have been exported can have been cleared.
-        if (!key || (!cell.trim() && !(exact && exported))) continue;
+        if (!key || (!cell.trim() && !(exported && isRemembered))) continue;
         const before = readers.flatMap((read) => read(column));
         if (before.some((value) => isSameCell(value, cell))) continue;
         const item = listItemOf(key);
