@@ -276,6 +276,103 @@ describe("other programs' exports", () => {
       { name: 'Bayside Ortho', contactName: 'Cy Example', address: '1 Wharf Rd, Boston, MA 02110, USA' },
     ]);
   });
+
+  const AUSTIN = { street: '1 Oak St', city: 'Austin', region: 'TX', postalCode: '78701' };
+  it.each([
+    [
+      'Shopify',
+      {
+        'Default Address Company': 'Oak',
+        'Default Address Address1': '1 Oak St',
+        'Default Address City': 'Austin',
+        'Default Address Province Code': 'TX',
+      },
+      { name: 'Oak', address: '1 Oak St, Austin, TX', street: '1 Oak St', city: 'Austin', region: 'TX' },
+    ],
+    [
+      "Shopify's orders",
+      { 'Billing Company': 'Oak', 'Billing Street': '1 Oak St, Suite 2', 'Billing Address1': '1 Oak St' },
+      { name: 'Oak', address: '1 Oak St, Suite 2', street: '1 Oak St, Suite 2' },
+    ],
+    [
+      'QuickBooks',
+      { 'Phone Numbers': 'Fax: (512) 555-0104 Mobile: (512) 555-0102', 'Billing Address': '1 Oak St\nAustin TX 78701' },
+      { phone: '(512) 555-0102', address: '1 Oak St, Austin TX 78701', ...AUSTIN },
+    ],
+    [
+      'Yelp',
+      {
+        name: 'Oak',
+        'coordinates.latitude': '30.26',
+        'coordinates.longitude': '-97.74',
+        'location.zip_code': '78701.0',
+      },
+      { name: 'Oak', latitude: 30.26, longitude: -97.74, address: '78701', postalCode: '78701' },
+    ],
+    [
+      'Yellow Pages',
+      { 'website-href': 'http://oak.example', street: '1 Oak St', locality: 'Austin, TX 78701' },
+      { website: 'http://oak.example', address: '1 Oak St, Austin, TX 78701', ...AUSTIN },
+    ],
+    [
+      "Mailchimp's addresses",
+      {
+        'First Name': 'Ana',
+        Address: '1 Oak St  Austin  TX  78701',
+        OPTIN_IP: '',
+        LATITUDE: '32.7',
+        LONGITUDE: '-96.8',
+      },
+      { name: 'Ana', contactName: 'Ana', address: '1 Oak St, Austin, TX, 78701', ...AUSTIN },
+    ],
+    [
+      "Google's office locations",
+      {
+        Name: 'Oak',
+        'Address 1 - City': 'Austin',
+        'Address 1 - Street': '1 Oak St',
+        'Organization 1 - Location': 'Room 4',
+      },
+      { name: 'Oak', address: '1 Oak St, Austin', street: '1 Oak St', city: 'Austin' },
+    ],
+    [
+      'German Outlook',
+      { Firma: 'Oak', 'Telefon Assistent': '+49 40 5550109', 'Fax geschäftlich': '+49 40 5550108' },
+      { name: 'Oak' },
+    ],
+    [
+      "Outscraper's further people",
+      {
+        name: 'Oak',
+        email_1: 'info@oak.example',
+        email_2_full_name: 'Bo Lee',
+        'company_insights.phone': '+12145550100',
+      },
+      { name: 'Oak', emails: ['info@oak.example'] },
+    ],
+    [
+      'the NPI registry',
+      {
+        'Provider Organization Name (Legal Business Name)': 'OAK',
+        'Provider First Line Business Mailing Address': 'PO BOX 9',
+        'Provider First Line Business Practice Location Address': '1 OAK ST',
+        'Provider Business Practice Location Address Telephone Number': '5125550101',
+      },
+      { name: 'OAK', address: '1 OAK ST', street: '1 OAK ST', phone: '5125550101' },
+    ],
+    [
+      'a pair of coordinates',
+      { Name: 'Oak', 'Lat/Lng': '30.26, -97.74' },
+      { name: 'Oak', latitude: 30.26, longitude: -97.74 },
+    ],
+  ])('reads %s', async (_, row, fields) => {
+    expect(await fieldsOf(Papa.unparse([row]))).toEqual([fields]);
+  });
+
+  it('takes no lead from the time under a QuickBooks report', async () => {
+    const text = ',Customer,Email\n,Oak,ap@oak.example\n"Tuesday, Jan 05, 2027 10:15:22 AM GMT-8",,';
+    expect(await column(text, 'name')).toEqual(['Oak']);
+  });
 });
 
 describe('websites', () => {

@@ -44,6 +44,11 @@ Oak,oak.example oak-two.example,boss@pine.example,5125550150,also (512) 555-0151
   expect(['+15125550152', 'ourown.example'].filter(blocks)).toEqual([]);
 });
 
+it('blocks an international number that was written without its plus', async () => {
+  const { blocks } = await suppressed("EMAIL;SMS;LEID\nana@oak.example;'33612555010;5125550152");
+  expect(['+33612555010', '+15125550152'].map(blocks)).toEqual([true, false]);
+});
+
 it('lists no row whose opt-out flag is off, unless the flag is mapped away', async () => {
   const { reply, blocks } = await suppressed(fixture('mautic-dnc.csv'));
   expect(reply).toMatchObject({ added: 1, skipped: [{ row: 3, reason: 'its opt-out flag is off' }] });

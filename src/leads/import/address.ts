@@ -17,6 +17,9 @@ export const ADDRESS_FIELDS: ColumnField[] = [
 /** The addresses that a file may hold side by side, the business's first. */
 const GROUPS = ['company', 'billing', 'mailing', 'plain', 'shipping', 'secondary', 'person', 'home'];
 
+/** A directory's "locality", such as `Austin, TX 78701`. */
+const US_TOWN = /^(?<city>[^,\d]+), (?<region>[A-Z]{2})(?: (?<postalCode>\d{5}(?:-\d{4})?))?$/;
+
 /** Gives each address of a file a group of its own, so that their parts are never mixed, and drops the personal ones. */
 export function withAddressGroups(columns: FieldColumn[], sampled: SampledColumn[]): FieldColumn[] {
   const parts = columns.filter(({ field }) => ADDRESS_FIELDS.includes(field));
@@ -64,7 +67,11 @@ export function addressReader(columns: FieldColumn[]): (row: RowCells) => Addres
   return (row) => {
     if (groups.length === 1) return readAddress(row, parts);
     const filled = groups.filter(({ members }) => members.some((column) => partOf(row, column)));
-    const chosen = filled.find(({ label }) => !label || !/home|privat/i.test(row.text(label))) ?? filled[0];
+    const atWork = filled.filter(({ label }) => !label || !/home|privat/i.test(row.text(label)));
+    // An "Office Location" of "Building 4" is no address beside one that has a town.
+    const isPlaced = (column: FieldColumn): boolean =>
+      column.field === 'address' ? partOf(row, column).includes(',') : partOf(row, column) !== '';
+    const chosen = atWork.find(({ members }) => members.some(isPlaced)) ?? atWork[0] ?? filled[0];
     return chosen ? readAddress(row, chosen.members) : {};
   };
 }
@@ -73,6 +80,9 @@ function partOf(row: RowCells, column: FieldColumn): string {
   const text = row.text(column);
   // North Dakota and Namibia are no placeholders.
   const value = /^N[AD]$/.test(text) && /region|country/.test(column.field) ? text : row.value(column);
+  // Mailchimp puts two spaces between the parts of an address.
+  if (column.field === 'address' && /^[^,]*\S {2}\S[^,]* {2}[^,]*$/.test(value.slice(0, 300)))
+    return value.replace(/ {2,}/g, ', ');
   return /\n| :::/.test(value) ? value.replace(/ :::.*/s, '').replace(/,? *\n\s*/g, ', ') : value;
 }
 
@@ -85,19 +95,20 @@ function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCo
   });
   const first = texts.address?.[0] ?? '';
   const streets = texts.street ?? [];
-  const inLine = first.includes(',') ? addressParts(first) : {};
+  const town = texts.city?.[0]?.includes(',') ? US_TOWN.exec(texts.city[0])?.groups : undefined;
+  const inLine = town ?? (first.includes(',') ? partsOfLine(first) : {});
   const segments = first ? first.split(/, */) : [];
-  const city = texts.city?.[0] ?? inLine.city;
+  const city = town?.city ?? texts.city?.[0] ?? inLine.city;
   const region = texts.region?.[0] ?? inLine.region;
   const namedCountry = texts.country?.map(countryCode).find(Boolean);
   const last = segments.length > 2 ? (segments.at(-1) ?? '') : '';
   // Two letters at the end are as often a state.
   const country = namedCountry ?? (last.length > 2 || (last && inLine.city) ? countryCode(last) : undefined);
-  const postalCode = withLeadingZeros(texts.postalCode?.[0], country) ?? inLine.postalCode;
+  const postalCode = withLeadingZeros(texts.postalCode?.[0]?.replace(/\.0$/, ''), country) ?? inLine.postalCode;
 
   const placeAt = segments.findIndex((segment) => isPlace(segment, city, postalCode));
   const endsInPlace = city && [region, postalCode].some((code) => code && first.includes(` ${city} ${code}`));
-  const isWhole = (placeAt >= 0 && segments.length > 1) || inLine.city !== undefined || endsInPlace;
+  const isWhole = (placeAt >= 0 && segments.length > 1) || (!town && inLine.city !== undefined) || endsInPlace;
   const ownLines = isWhole ? streets : distinct(texts.address?.concat(streets) ?? streets);
   const hasPlace = city || postalCode || streets.length > 0;
   const street =
@@ -113,6 +124,10 @@ function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCo
   return { address, street: isWhole || hasPlace ? street : undefined, city, region, postalCode, country, namedCountry };
 }
 
+function partsOfLine(line: string): Business {
+  return US_TOWN.exec(line)?.groups ?? addressParts(line.replace(/(?<=[a-z]) (?=[A-Z]{2} \d{5}\b)/, ', '));
+}
+
 /** Whether a part of an address is its town, with or without codes beside it, as "Austin Plaza" is not. */
 function isPlace(segment: string, city: string | undefined, postalCode: string | undefined): boolean {
   if (segment.length > 100) return false;
@@ -124,13 +139,13 @@ function isPlace(segment: string, city: string | undefined, postalCode: string |
   );
 }
 
-/** Leaves out a line that an earlier one holds as a part. */
+/** Leaves out a line that another holds as a part. */
 function distinct(lines: (string | undefined)[]): string[] {
-  const kept: string[] = [];
-  for (const line of lines) {
-    if (line && !kept.some((other) => other.includes(line) && `, ${other},`.includes(`, ${line},`))) kept.push(line);
-  }
-  return kept;
+  const holds = (whole = '', line: string): boolean => whole.includes(line) && `, ${whole},`.includes(`, ${line},`);
+  return lines.filter(
+    (line, at): line is string =>
+      !!line && !lines.some((other, place) => (place < at || other !== line) && holds(other, line)),
+  );
 }
 
 /** A house number stands on the side of the street's name on which the file has its column. */

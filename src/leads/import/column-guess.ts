@@ -58,6 +58,8 @@ export function fieldByHeader({ words, meaning, values }: SampledColumn): Column
   const subject = meaning?.subject;
   if (!subject || subject === 'link') return undefined;
   if (values.length === 0) return subject;
+  // Under "Lat/Lng" one column holds both.
+  if (subject === 'longitude' && mostly(values, (text) => /\d\.\d+,? ?-?\d+\.\d/.test(text))) return 'latitude';
   if (subject === 'country' && mostly(values, (text) => /^(?:\+|00)?\d{1,3}$/.test(text))) return 'callingCode';
   const isWebOrMail = subject === 'website' || subject === 'emails';
   if (isWebOrMail && /address/.test(words) && mostly(values, (text) => /^\d+\w? [^@]+$/.test(text))) return 'address';

@@ -6,6 +6,8 @@ import { type Dialling, dialled, holdsOnly } from './phones.js';
 import type { RowCells } from './row-cells.js';
 import { type ContactKind, contactsIn, kindOf, LIST_MARK, readFlag, targetOf } from './values.js';
 
+const LABELLED_FAX = /\b(?:tele)?fax\b[.: ]*\(?\+?\d[\d ()./-]*\d|\(?\+?\d[\d ().-]{5,20}\(fax\)/gi;
+
 export interface RowContacts extends Pick<Business, 'website'> {
   emails: string[];
   phones: string[];
@@ -41,7 +43,7 @@ export function contactsReader(columns: FieldColumn[]): (row: RowCells, country:
     /** Whether the cell holds a contact of that kind. */
     const add = (column: FieldColumn, kind: ContactKind | undefined): boolean => {
       const text = row.text(column);
-      const found = kind ? contactsIn(text, kind) : [];
+      const found = kind ? contactsIn(kind === 'phone' ? text.replace(LABELLED_FAX, ';') : text, kind) : [];
       if (found.length === 0) return false;
       let isWhole: boolean;
       if (kind === 'phone') {

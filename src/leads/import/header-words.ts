@@ -11,28 +11,30 @@ export type Subject = ColumnField | 'link';
 export const SUBJECTS: Partial<Record<Subject, string>> = {
   name: 'name nom nombre nome naam who nazwa namn navn displayname',
   firstName: `firstname givenname forename fname vorname prenom voornaam imie fornamn fornavn primeironome
-    nombredepila`,
+    nombredepila executivefirstname`,
   lastName: `lastname surname familyname lname nachname familienname nomdefamille apellido apellidos cognome achternaam
-    sobrenome apelido nazwisko efternamn`,
+    sobrenome apelido nazwisko efternamn executivelastname`,
   contactName: 'fullname nomcomplet nombrecompleto nomecompleto',
-  contactRole: 'jobtitle position role designation title funktion fonction poste cargo puesto ruolo functie stanowisko',
+  contactRole: `jobtitle position role designation title funktion fonction poste cargo puesto ruolo functie stanowisko
+    executivetitle`,
   category: `category categories industry sector specialty speciality vertical niche businesstype branche kategorie
     categorie categoria secteur`,
   address: 'address formattedaddress adresse anschrift direccion indirizzo endereco morada adres addr location',
-  street: 'street road addressline strasse str rue calle straat rua ulica',
+  street: 'street road addressline firstline secondline strasse str rue calle straat rua ulica',
   houseNumber: 'housenumber houseno streetnumber hausnummer hausnr huisnummer',
   city: 'city town village locality suburb ort stadt ville ciudad citta cidade plaats woonplaats miasto',
-  region: 'state statecounty statecode usstate province region bundesland kanton provincia',
-  postalCode: 'postalcode postcode zip zipcode pincode plz postleitzahl codepostal codigopostal cep',
+  region:
+    'state statecounty statecode usstate province provincecode stateorprovince region bundesland kanton provincia',
+  postalCode: 'postalcode postcode zip zipcode ziporpostalcode pincode plz postleitzahl codepostal codigopostal cp cep',
   country: 'country countrycode countryregioncode land pays pais paese',
   latitude: 'latitude lat breitengrad latitud coordinates',
   longitude: 'longitude lng lon long langengrad longitud',
   website: `website web site homepage webpage webseite internet internetseite siteweb sitioweb sitoweb sito paginaweb
     www domain domainname`,
-  link: 'url link page uri',
+  link: 'url link page uri href',
   emails: 'email emailid mail courriel correo correoelectronico epost',
   phone: `phone telephone tel telefon telefono telefone telefoon rufnummer landline festnetz contactnumber contactno
-    directdial whatsapp ph`,
+    directdial whatsapp sms tollfree ph`,
   callingCode: `callingcode countrycallingcode dialcode dialingcode diallingcode phonecode phonecountrycode phoneprefix
     countryphonecode countrydialcode mobilecountrycode isdcode landervorwahl landesvorwahl indicatif`,
   areaCode: 'areacode phoneareacode vorwahl ortsvorwahl ddd',
@@ -67,28 +69,29 @@ export const QUALIFIERS: Record<Qualifier, string> = {
     bedrijfs`,
   account: 'account',
   customer: 'customer client lead provider vendor supplier prospect kunde kunden cliente',
-  person: 'person contact dealcontact kontakt ansprechpartner contacto contatto contato contactpersoon',
+  person: 'person contact dealcontact kontakt ansprechpartner contacto contatto contato contactpersoon decisionmaker',
   work: `work office corporate hq headquarters registered physical direct arbeit geschaftlich dienstlich buro
     professionnel bureau travail trabajo werk`,
   primary: 'primary main first preferred default haupt principal',
-  secondary: 'secondary second tertiary third other additional alternate alternative alt weitere weiterer autre otro',
+  secondary:
+    'secondary second tertiary third other additional supplemental alternate alternative alt weitere weiterer autre otro',
   home: 'home personal private privat personnel domicile',
-  mobile: 'mobile cell cellular mobil handy portable movil celular cellulare mobiel gsm',
+  mobile: 'mobile mob cell cellular mobil handy portable movil celular cellulare mobiel gsm',
   billing: 'billing invoice rechnungs',
   mailing: 'mailing postal',
   shipping: 'shipping delivery liefer',
   number: 'number no nr num nummer numero',
   filler: `value of de du del di the s full combined complete formatted unformatted international national associated
-    profile handle username google average avg`,
+    profile handle username google average avg legal fixe fijo`,
 };
 
 /** The column is about something else than how to reach the lead. */
 export const OTHER_MEANING = new RegExp(
-  `\\b(?:${`by source\\w* refer\\w* fax telefax logo\\w* image\\w* photo\\w* picture avatar thumbnail maps? notes?
+  `\\b(?:${`by source\\w* refer\\w* fax\\w* telefax logo\\w* image\\w* photo\\w* picture avatar thumbnail maps? notes?
     comments? remarks? status descr\\w* reason id uuid vat tax ein seen visit\\w* landing click\\w* campaign utm directory
     listing booking appointment menu orders? reviews? competitors? parent partner previous old former invalid bounced?
     spouse emergency calendar meeting sender from cc bcc ip sent tracking search query portal login creat\\w* modif\\w*
-    updated assign\\w* assistants? asst reports supervisor boss salesperson rep sdr provider host\\w* extension ext`
+    updated assign\\w* assist\\w* asst uncertain insights reports supervisor boss salesperson rep sdr provider host\\w* extension ext`
     .split(/\s+/)
     .join('|')})\\b`,
 );

@@ -39,6 +39,7 @@ const WHOLE_HEADERS: Record<string, string> = {
   given: 'firstname',
   last: 'lastname',
   family: 'lastname',
+  'default address company': 'company',
   'billing code': 'billingpostalcode',
   'shipping code': 'shippingpostalcode',
 };
@@ -61,11 +62,12 @@ const PLACES: Subject[] = ['street', 'houseNumber', 'city', 'region', 'postalCod
 const PERSON: Subject[] = ['contactName', 'firstName', 'lastName', 'contactRole', 'phone'];
 /** A subject gives way to these: "Email Address" is an email, and "Country/Region" a country. */
 const GIVES_WAY_TO: Partial<Record<Subject, Subject[]>> = {
-  link: ['website', 'socials'],
+  link: ['website', 'socials', 'emails', 'phone'],
   name: [...PLACES, 'category', 'firstName', 'lastName', 'contactName', 'contactRole'],
-  address: [...PLACES, 'emails', 'website'],
+  address: [...PLACES, 'emails', 'website', 'phone'],
   website: ['socials'],
   region: ['country'],
+  latitude: ['longitude'],
   houseNumber: ['street'],
 };
 
@@ -74,7 +76,7 @@ export function wordsOf(header: string): string {
   const plain = header
     .slice(0, 2 * LONGEST_HEADER)
     .normalize('NFKD')
-    .replace(/\p{M}|\p{Cf}|__c$|\((?:s|optional|required)\)/giu, '')
+    .replace(/\p{M}|\p{Cf}|__c$|\((?:s|optional|required|text only)\)/giu, '')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .replaceAll('ß', 'ss');
@@ -112,8 +114,8 @@ function splitIntoTerms(words = '', room = MOST_TERMS): Term[] | undefined {
 function subjectOf(terms: Term[], qualifiers: Qualifier[], block: string): Subject | undefined {
   const all = new Set(terms.flatMap(({ subject }) => subject ?? []));
   if (all.has('label')) return block && (all.has('phone') || all.has('address')) ? 'label' : undefined;
-  // Outscraper's `email_1_full_name` is the person behind the first address.
-  if (block && PERSON.some((subject) => all.has(subject))) all.delete('emails');
+  // Outscraper's `email_1_full_name` is the person behind the first address, and `email_2_full_name` somebody else.
+  if (block === '1' && PERSON.some((subject) => all.has(subject))) all.delete('emails');
   const subjects = [...all].filter((subject) => !GIVES_WAY_TO[subject]?.some((other) => all.has(other)));
   if (subjects.length > 1) return subjects.every((subject) => PLACES.includes(subject)) ? 'address' : undefined;
   const [subject] = subjects;

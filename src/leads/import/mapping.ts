@@ -66,7 +66,11 @@ export function mapColumns(table: Pick<Table, 'headers' | 'width' | 'rows'>): Ma
     const sample = column.field === 'website' && sampled[column.position];
     if (sample) column.group = sharedSite(sample, columns) ?? '';
   }
-  const kept = columns.filter((column) => !isAllShared(column, sampled));
+  // A mailer's coordinates are a guess from the reader's IP address, and would set a lead apart from its own listing.
+  const isLocatedByIp = sampled.some(({ words }) => /\bip\b/.test(words));
+  const kept = columns.filter(
+    (column) => !isAllShared(column, sampled) && !(isLocatedByIp && /itude$/.test(column.field)),
+  );
   const titleOf = (position: number): string =>
     TITLES[kept.find((column) => column.position === position)?.field ?? 'label'] ?? `Column ${position + 1}`;
   return {
@@ -209,7 +213,7 @@ function likeliestName(free: SampledColumn[], sampled: SampledColumn[]): number 
       !OWNER_OR_COLLEAGUE.test(words) &&
       mostly(values, isWords),
   );
-  const firstWordy = sampled.find(({ values }) => mostly(values, (text) => !/^\d+$/.test(text)));
+  const firstWordy = sampled.find(({ values }) => mostly(values, (text) => !/^\d+$|^https?:/.test(text)));
   const chosen =
     candidates.find(({ words }) => /\bname$/.test(words)) ??
     candidates.find((column) => column === firstWordy || !column.words);

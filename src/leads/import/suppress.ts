@@ -17,7 +17,7 @@ import { countedRows } from './wording.js';
 
 /** Headers over digits that are no phone. */
 const COUNTS_OR_IDS =
-  /\b(?:ids?|uuid|cid|no|nr|number|nummer|kundennummer|vat|tax|ein|ssn|iban|duns|sku|ip|zip|code|date|time|revenue|amount|price|total|funding|umsatz|count)\b/;
+  /\b(?:\w*ids?|no|nr|number|nummer|kundennummer|vat|tax|ein|ssn|iban|duns|sku|ip|zip|code|date|time|revenue|amount|price|total|funding|umsatz|count|sales|value|balance|usd|eur|distance|order)\b/;
 const PHONE_WORDS = /phone|tele[fp]|\b(?:tel|mobile?|cell|fax|call|dnc|sms|whatsapp|blocked)\b|^numbers?$/;
 const FIELDS_OF_NUMBERS = /^(?:latitude|longitude|reviewCount|placeId|npi|\w+Code)$/;
 const NOT_OPTED_OUT = { reason: 'its opt-out flag is off' };
@@ -80,8 +80,11 @@ export function entriesReader(table: LeadTable): (row: TextRow) => Business[] | 
         column.field === 'phone' || (kindOf(typed) === 'phone' && (typed === text || /\d{3}\D+\d|^[+0]/.test(typed)));
       for (const typed of column.mayHoldPhones ? contactsIn(text.replace(/https?:\S+/g, ';'), 'phone') : []) {
         const number = dialled(typed, diallingOf(row, column, lead.country));
+        if (!isPhone(typed)) continue;
         // The row's country may not be the number's, and as typed it matches in any.
-        if (isPhone(typed)) phones.add(number).add(/^\(?\+/.test(typed) ? number : typed);
+        phones.add(number).add(/^\(?\+/.test(typed) ? number : typed);
+        // Mailers and spreadsheets write an international number without its plus.
+        if (/^[2-9]\d{10,13}$/.test(typed.replace(/[ -]/g, ''))) phones.add(dialled(`+${typed}`, {}));
       }
       for (const link of kindOf(text) === 'website' || column.field === 'website' ? contactsIn(text, 'website') : []) {
         const isOwn = column.mayHoldSites || isOwnSite(link, row.cells, columns);

@@ -9,6 +9,8 @@ const TOTAL = /^(?:grand )?totals?:?(?: \(\d[\d,]* records?\))?$/i;
 const UNIT =
   /^(?:\(.*\)|\[.*\]|[^\p{L}\d]+|\d ?- ?\d+|(?:in )?(?:usd|eur|gbp|chf)|text|string|number|integer|float|date|count|stars|years|days|km|e-?mail|url|phone|required|optional|units?|[ymd]+[-./][ymd]+[-./][ymd]+)$/iu;
 const NO_LEAD = 'holds no lead';
+/** The time at which QuickBooks made a report, under its last row. */
+const REPORT_TIME = /^\w+day, \w+ \d\d?, \d{4} \d\d?:\d\d/;
 const REPORT_FOOTER = /^Copyright \(c\) [\d-]+ salesforce\.com/i;
 
 export interface Skipped {
@@ -65,6 +67,7 @@ function isRowOfUnits(cells: string[]): boolean {
 
 /** A Salesforce report ends with its name, a copyright line and a few more lines of one cell each. */
 function footerPosition(body: TextRow[]): number {
+  if (REPORT_TIME.test(body.at(-1)?.cells.join('').trim() ?? '')) return body.length - 1;
   const tail = Math.max(0, body.length - 6);
   const copyright = body.findIndex(({ cells }, position) => position >= tail && REPORT_FOOTER.test(cells[0] ?? ''));
   if (copyright < 0) return body.length;
