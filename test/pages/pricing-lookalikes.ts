@@ -81,6 +81,88 @@ export const LOOKALIKE_PAGES: Record<string, PricingPage> = {
     ...TWO_PLANS,
     'Self-hosted|500 USD month',
   ),
+  'a zero that a script fills in, between prices': page(
+    row(card('Solo', '$9/month'), card('Flex', '$0.00/month'), card('Studio', '$29/month')),
+    ...TWO_PLANS,
+  ),
+  'rates whose unit is below them, or unknown': page(
+    row(card('Storage', '$2</p><p>per GB'), card('Lookups', '$0.005 per lookup')),
+  ),
+  'a limit or a sum per day above the price': page(
+    row(card('Solo', 'For shops under $10k/month</p><p>$9/month'), card('Studio', '$0.99 a day</p><p>$29/month')),
+    ...TWO_PLANS,
+  ),
+  'former prices that only a style sheet strikes out': page(
+    row(card('Solo', '<span class="old">$99</span> $9/month'), card('Studio', '<span>$199</span> $29/month')),
+    ...TWO_PLANS,
+  ),
+  'a period after a word on tax, or before another amount': page(
+    row(card('Solo', '$9</p><p>plus tax</p><p>per month'), card('Studio', '$29</p><p>per month, or $290 a year')),
+    ...TWO_PLANS,
+  ),
+  'a feature that names a span': page(
+    row(card('Solo', '$49', list('A year of updates')), card('Studio', '$99', list('Monthly reports'))),
+    'Solo|49 USD',
+    'Studio|99 USD',
+  ),
+  'extras and services below the plans': page(
+    `${TWO}${row(card('Dedicated IP', '$30/month', '<p>All yours.</p>'), card('White label', '$50/month', '<p>No logo.</p>'))}
+    <section><h2>Premium support</h2><p>We are here.</p><p>$99/month</p></section>`,
+    ...TWO_PLANS,
+  ),
+  'taglines and a brand that are set larger than the names': page(
+    row(
+      '<div><h2>Acme</h2><p>Solo</p><h3>For individuals</h3><p>$9/month</p></div>',
+      '<div><h2>Acme</h2><p>Studio</p><h3>Room to grow</h3><p>$29/month</p></div>',
+    ),
+    ...TWO_PLANS,
+  ),
+  'names that read like badges, or are links': page(
+    row(card('<a href="/solo">Solo</a>', '$9/month'), card('Popular', '$19/month'), card('Go!', '$29/month')),
+    'Solo|9 USD month',
+    'Popular|19 USD month',
+    'Go!|29 USD month',
+  ),
+  'a box for each period in each card': page(
+    row(
+      ...[
+        ['Solo', 9],
+        ['Studio', 29],
+      ].map(
+        ([name, price]) =>
+          `<div><h3>${name}</h3><div><h5>Monthly</h5><p>$${price}/mo</p></div><div><h5>Yearly</h5><p>$${price}0/yr</p></div></div>`,
+      ),
+    ),
+    ...TWO_PLANS,
+  ),
+  'a table made of blocks': page(
+    each(
+      [
+        ['', 'Solo', 'Studio'],
+        ['Price', '$9/month', '$29/month'],
+        ['Extra storage', '$2/month', '$1/month'],
+      ],
+      (cells) => row(...cells.map((cell) => `<div>${cell}</div>`)),
+    ),
+    ...TWO_PLANS,
+  ),
+  'signs as icons, cents in a block, and a template round a word': page(
+    row(
+      card('Starter', '<sup>$</sup>Free<span>/month</span>'),
+      card('Solo', '<i class="fa fa-dollar"></i>9/month'),
+      '<div><h3>Studio</h3><div>$29<div><span class="fraction">50</span><span>Monthly</span></div></div></div>',
+      card('Agency', 'Custom<span>/month</span>'),
+    ),
+    'Starter|0',
+    'Solo|9 USD month',
+    'Studio|29.5 USD month',
+    'Agency|',
+  ),
+  'rupees in lakhs': page(
+    row(card('Solo', 'Rs. 9,999 / year'), card('Studio', '₹1,20,000 / year')),
+    'Solo|9999 INR year',
+    'Studio|120000 INR year',
+  ),
   'a card that only invites a talk': page(
     row(
       card('Solo', '$9/month'),

@@ -133,7 +133,8 @@ describe('without a token', () => {
     const changes = ({ items }) => items.map(({ plan, change }) => `${plan}: ${change}`);
     expect((await compare()).notes).toEqual([expect.stringContaining('no earlier reading')]);
     site.routes['/'] = article('Back soon');
-    expect((await compare()).items).toMatchObject([{ title: 'Back soon' }]);
+    // The kill may come before this job counts as delivered, and the same call would then be answered by it.
+    expect((await compare(`${site.url}/`)).items).toMatchObject([{ title: 'Back soon' }]);
     await server.restart();
 
     site.routes['/'] = pricing({ Basic: '$5/mo', Pro: '$25/mo', Max: '$90/mo' });

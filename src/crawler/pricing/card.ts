@@ -1,6 +1,6 @@
 import { squeeze } from '../markdown/tree.js';
 import { type Line, SET_AS_NAME, wording } from './lines.js';
-import { firstSignIn } from './money.js';
+import { findMoney, firstSignIn } from './money.js';
 import type { Plan } from './plan.js';
 import { isCaption, ON_REQUEST, type Quote, quoteIn, termsAt } from './terms.js';
 import * as words from './words.js';
@@ -34,10 +34,10 @@ export interface ReadLine extends Line {
 
 export function readLines(lines: Line[]): ReadLine[] {
   let addOnLevel: number | undefined;
-  return lines.map((line) => {
+  return lines.map((line, at) => {
     const { level, text } = line;
     if (level && level <= (addOnLevel ?? 6)) addOnLevel = announcesAddOns(text) ? level : undefined;
-    return readLine(line, addOnLevel !== undefined);
+    return readLine(line, addOnLevel !== undefined, wording(lines[at + 1]?.text ?? ''));
   });
 }
 
@@ -45,8 +45,10 @@ export function announcesAddOns(text: string): boolean {
   return text.length < 40 && words.ADD_ONS.test(text) && !words.PLANS.test(text);
 }
 
-function readLine(line: Line, isAddOn: boolean): ReadLine {
-  const quote = quoteIn(line.text);
+function readLine(line: Line, isAddOn: boolean, nextText: string): ReadLine {
+  const stated = quoteIn(line.text);
+  const isRate = stated?.kind === 'amount' && !stated.terms.period && words.METERED.test(nextText);
+  const quote = isRate ? undefined : stated;
   const name =
     quote?.lead || quote?.kind === 'amount'
       ? nameIn(quote.lead.replace(/(?:from|ab|dès|desde|da|vanaf|starting at|starts at) $/i, ''))
@@ -68,7 +70,9 @@ function nameIn(text: string): string | undefined {
 }
 
 function doubtOf({ level, quote, name = '', text }: ReadLine): number {
-  if (isCaption(wording(text)) && !quote && !level) return Number.POSITIVE_INFINITY;
+  if (isCaption(wording(text)) && !quote && !level)
+    return words.NAMED_SPAN.test(name) ? LEAD_OF_PRICE : Number.POSITIVE_INFINITY;
+  if (words.TAGLINE.test(name)) return PLAIN_TEXT + 0.5;
   return level ?? (quote?.lead ? LEAD_OF_PRICE : PLAIN_TEXT - (!quote && words.USUAL_NAME.test(name) ? 0.5 : 0));
 }
 
@@ -76,17 +80,27 @@ function doubtOf({ level, quote, name = '', text }: ReadLine): number {
  * The plan that these lines describe, if they open with a name and say what it costs. `rowStyle` is how the names of
  * the priced cards beside it are set: that settles which line is the name, and lets a mere invitation to ask count.
  */
-export function readCard(lines: ReadLine[], rowStyle?: string): Card | undefined {
+export function readCard(read: ReadLine[], rowStyle?: string): Card | undefined {
+  const lines = rowStyle ? withNameAs(read, rowStyle) : read;
   const firstAmount = lines.findIndex(({ quote }) => quote?.kind === 'amount');
   const isAbovePrice = (line: ReadLine): boolean => firstAmount < 0 || lines.indexOf(line) <= firstAmount;
   const opening = lines.slice(0, NAME_WITHIN_LINES).filter(({ name, inGrid }) => name && !inGrid);
   const above = opening.filter(isAbovePrice);
-  const candidates = above.length ? above : opening.filter(({ level, text }) => level && !isCaption(wording(text)));
+  const isNameBelowPrice = ({ level, text, inList, style }: ReadLine): boolean =>
+    !isCaption(wording(text)) &&
+    (!!level || (!inList && !text.includes(' ') && (words.USUAL_NAME.test(text) || style === rowStyle)));
+  const candidates = above.length ? above : firstAmount < 2 ? opening.filter(isNameBelowPrice) : [];
   const asInRow = candidates.filter(({ style }) => style === rowStyle);
   const [named] = (asInRow.length ? asInRow : candidates).toSorted((a, b) => doubtOf(a) - doubtOf(b));
   if (!named?.name || doubtOf(named) > LEAD_OF_PRICE) return undefined;
   const priced = priceLine(lines, named) ?? (asInRow.length ? invitationIn(lines) : undefined);
   if (!priced) return undefined;
+  const between = lines.slice(lines.indexOf(named) + 2, Math.max(0, lines.indexOf(priced)));
+  if (
+    named.level &&
+    between.some(({ style, name, quote }) => style === named.style && name && !quote && words.USUAL_NAME.test(name))
+  )
+    return undefined;
   const quote = priced.quote ?? ON_REQUEST;
   return {
     plan: {
@@ -99,6 +113,15 @@ export function readCard(lines: ReadLine[], rowStyle?: string): Card | undefined
     isNamedByPrice: !!named.quote && !named.quote.lead,
     nameStyle: named.style,
   };
+}
+
+/** Whatever heads a card as the names of its neighbours head theirs is its name, such as "Popular" or "Go!". */
+function withNameAs(lines: ReadLine[], rowStyle: string): ReadLine[] {
+  const alike = lines.slice(0, NAME_WITHIN_LINES).filter(({ style }) => style === rowStyle);
+  const [head] = alike;
+  if (!head?.level || alike.some(({ name }) => name) || head.quote || firstSignIn(head.text)) return lines;
+  if (head.text.length > MAX_NAME_CHARS || head.text.endsWith('?')) return lines;
+  return lines.map((line) => (line === head ? { ...head, name: wording(head.text) } : line));
 }
 
 function invitationIn(lines: ReadLine[]): ReadLine | undefined {
@@ -114,16 +137,26 @@ function priceLine(lines: ReadLine[], named: ReadLine): ReadLine | undefined {
   const isFeature = (line: ReadLine): boolean =>
     line.inList &&
     !named.inList &&
-    (!!line.quote?.lead ||
-      (line.quote?.kind === 'amount' ? !line.quote.terms.period : lines.indexOf(line) > lines.indexOf(named) + 1));
+    (!!line.quote?.lead || (!line.quote?.terms.period && lines.indexOf(line) > lines.indexOf(named) + 1));
   const stated = quoted.filter((line) => !isFeature(line) && !line.isAction && (line !== named || line.quote?.lead));
   const below = stated.filter((line) => lines.indexOf(line) >= lines.indexOf(named));
   const amountsAbove = stated.filter((line) => !below.includes(line) && line.quote?.kind === 'amount');
   const [first, second] = below.some(({ quote }) => quote?.kind === 'amount') ? below : [...amountsAbove, ...below];
   const isZeroNext = first?.quote?.kind === 'free' && second?.quote?.terms.price === 0;
-  if (first) return isZeroNext ? second : first;
+  if (isZeroNext) return second;
+  if (first) return first.quote?.kind === 'amount' ? likeliestAmount(lines, first, below) : first;
   const fromButtons = quoted.filter((line) => line.isAction || line === named);
   return fromButtons.find(({ quote }) => quote?.kind === 'amount') ?? fromButtons[0];
+}
+
+/** A limit, a former price or a sum per day may come first. The price then stands bare, with its period. */
+function likeliestAmount(lines: ReadLine[], first: ReadLine, quoted: ReadLine[]): ReadLine {
+  const isPlain = (line: ReadLine): boolean =>
+    !!line.quote && line.quote.lead.split(' ').length < 4 && !!termsAt(lines, lines.indexOf(line), line.quote).period;
+  if (isPlain(first) || first.level || (first.quote?.terms.price === 0 && findMoney(first.text).length === 1))
+    return first;
+  const near = quoted.filter((line) => lines.indexOf(line) <= lines.indexOf(first) + 2);
+  return near.find((line) => !line.quote?.lead && isPlain(line)) ?? first;
 }
 
 function featuresOf(lines: ReadLine[], named: ReadLine, priced: ReadLine): string[] {

@@ -37,6 +37,14 @@ export function plansInCards(body: Element, lines: ReadLine[], ranges: Layout['r
     return byLevel.reduce((most, cards) => (cards.length > most.length ? cards : most));
   };
 
+  /** Whether another block, which could not be read by itself, opens as the card does and has a price. */
+  const hasNeighbour = (card: PlacedCard): boolean =>
+    (card.block.parent?.elements ?? []).some((child) => {
+      const [from = 0, to = 0] = ranges.get(child) ?? [];
+      const isAlike = from >= card.end && card.doubt < SET_AS_NAME && lines[from]?.style === card.nameStyle;
+      return isAlike && !lines[from]?.quote && lines.slice(from, to).some(({ quote }) => quote?.kind === 'amount');
+    });
+
   const visit = (block: Element): PlacedCard[] => {
     const [start = 0, end = 0] = ranges.get(block) ?? [];
     if (start === end) return [];
@@ -45,12 +53,16 @@ export function plansInCards(body: Element, lines: ReadLine[], ranges: Layout['r
     const sections = inner.every(isSlight) ? underHeadings(block, end) : [];
     const rivals = inner.length < 2 ? [] : inner.filter(({ doubt }) => doubt < LEAD_OF_PRICE);
     if (sections.length > 1 && pricedIn(sections) >= pricedIn(rivals)) return sections;
-    const [own] = cardAt(block, start, end);
+    const [own] = inner.length === 1 && inner.some(hasNeighbour) ? [] : cardAt(block, start, end);
     return own && inner.every((card) => isPartOf(card, own, inner)) ? [own] : inner.length ? inner : sections;
   };
 
+  /** A line that opens every card is the product's name, and the plan's follows. */
+  const belowBrand = (card: PlacedCard): PlacedCard => cardAt(card.block, card.start + 1, card.end)[0] ?? card;
+
   /** Reads every block of a row again, knowing how the row sets its names. */
-  const completed = (holder: Element | undefined, row: PlacedCard[]): PlacedCard[] => {
+  const completed = (holder: Element | undefined, read: PlacedCard[]): PlacedCard[] => {
+    const row = read.length > 1 && new Set(read.map(({ plan }) => plan.plan)).size === 1 ? read.map(belowBrand) : read;
     const style = nameStyleOf(row);
     const others = (holder?.elements ?? []).flatMap((block) => {
       const [start = 0, end = 0] = ranges.get(block) ?? [];
@@ -72,7 +84,10 @@ export function plansInCards(body: Element, lines: ReadLine[], ranges: Layout['r
   const strength = (row: PlacedCard[]): number =>
     Number(row.length > 1) + Number(row.some(({ plan }) => plan.period)) + Number(!row.every(isSlight));
   const best = priced.reduce((most, [, row]) => Math.max(most, strength(row)), 0);
-  const bestRows = priced.filter(([, row]) => strength(row) === best).slice(0, MAX_ROWS);
+  const strongest = priced.filter(([, row]) => strength(row) === best).slice(0, MAX_ROWS);
+  // Below plans that list what they hold, a row that lists nothing is of extras, rivals or the same plans again.
+  const listsFeatures = (row: PlacedCard[] = []): boolean => row.some(({ plan }) => (plan.features?.length ?? 0) > 1);
+  const bestRows = listsFeatures(strongest[0]?.[1]) ? strongest.filter(([, row]) => listsFeatures(row)) : strongest;
   const inRows = bestRows.flatMap(([holder, row]) => completed(holder, row));
   const placed = new Set(bestRows.flatMap(([, row]) => row));
   const apart = cards.filter((card) => !placed.has(card) && standsApart(card, inRows));
@@ -94,7 +109,9 @@ function isSetLike(card: Card, row: Card[]): boolean {
 function standsApart(card: PlacedCard, inRows: PlacedCard[]): boolean {
   const { plan, start, end, kind, nameStyle } = card;
   const isFull = end - start > 3 && !!plan.period && inRows.some((other) => other.nameStyle === nameStyle);
-  return isFull || (end - start > 1 && words.USUAL_NAME.test(plan.plan) && (kind !== 'free' || !isSlight(card)));
+  // "Premium support" and "Custom integrations" are offers of another kind.
+  const isUsual = words.USUAL_NAME.test(plan.plan) && !words.SERVICE.test(plan.plan);
+  return isFull || (end - start > 1 && isUsual && (kind !== 'free' || !isSlight(card)));
 }
 
 /** The block that holds a card and its neighbours. The favourite plan often has a wrapper of its own, with a badge. */
@@ -120,7 +137,8 @@ function isPartOf(inner: PlacedCard, outer: PlacedCard, all: PlacedCard[]): bool
   if (inner.isNamedByPrice && all.length === 1 && inner.doubt >= outer.doubt) return true;
   const hasWeakerName = inner.doubt >= SET_AS_NAME && inner.doubt > outer.doubt;
   if (hasWeakerName && (all.length === 1 || (inner.kind !== 'amount' && inner.end - inner.start < 5))) return true;
+  if (words.NAMED_SPAN.test(inner.plan.plan) && inner.end - inner.start < 4 && inner.doubt > outer.doubt) return true;
   const [first] = all;
   const hasOwnPrice = first?.plan.plan === outer.plan.plan || first?.plan.price !== outer.plan.price;
-  return isSlight(inner) && hasOwnPrice && inner.doubt > outer.doubt;
+  return (isSlight(inner) || inner.end - inner.start === 2) && hasOwnPrice && inner.doubt > outer.doubt;
 }

@@ -1,15 +1,22 @@
 import { isHidden, labelOf } from '../markdown/clutter.js';
 import { gridOf } from '../markdown/table.js';
 import { type Child, type Element, removeAll, textOf } from '../markdown/tree.js';
-import { SEAM } from './money.js';
+import { firstSignIn, SEAM } from './money.js';
 
 const STRUCK =
   /\b(?:strike\w*|struck|line through|crossed|compare at|(?:old|was|original|previous|before) price|price (?:old|was|original|before))\b/;
 const HIDING_CLASS = /(?:^| )(?:hidden|hide|d-none|is-hidden|w-condition-invisible)(?: |$)/;
-const SHOWN_WHEN_WIDE = /\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|table|inline)/;
+const SHOWN_WHEN_WIDE = /\b(?:sm|md|lg|2?xl|tablet|laptop|desktop)[:-](?:block|flex|grid|table|inline)/;
 const CENTS = /\b(?:sup|small|cents?|decimals?|fraction\w*)\b/;
 const LACKING = /\b(?:disabled|unavailable|excluded|not included|not available|missing|no)\b/;
 const CROSS_ICON = /\b(?:cross|xmark|times|minus|close|remove|x(?! \d))\b/;
+const CURRENCY_ICONS: [RegExp, string][] = [
+  [/\b(?:dollar|usd)\b/, '$'],
+  [/\beuro?\b/, '€'],
+  [/\b(?:gbp|pound|sterling)\b/, '£'],
+  [/\b(?:inr|rupee)\b/, '₹'],
+];
+const LONGEST_PRICE_CHARS = 25;
 const HAVING = /\b(?:check\w*|tick|yes|included|available)\b/;
 const NAMING = /\b(?:name|title|heading|tier|h[1-6])\b/;
 /** A piece of a price that a block of its own has cut off from the piece before or after it. */
@@ -50,6 +57,7 @@ export function keepVisible(body: Element): void {
     if (tag === 'td' || tag === 'th' || element.chars > body.chars * 0.9) return false;
     if (tag === 'footer' && element.linkChars > 100) return true;
     if (HIDING_CLASS.test(classes) && !SHOWN_WHEN_WIDE.test(classes)) return true;
+    if (element.chars < LONGEST_PRICE_CHARS && /(?:^| )(?:old|was)(?: |$)/.test(classes)) return true;
     return STRUCK.test(labelOf(element)) || (isHidden(element) && !classes.includes('sr-only'));
   });
 }
@@ -60,14 +68,14 @@ export function layOut(body: Element): Layout {
   const addLines = (run: Child[], block: Element, around: Omit<Line, 'text'>): void => {
     const worded = run.filter((node) => (typeof node === 'string' ? node.trim() : node.chars));
     if (!worded.length) return;
-    const only = worded.length === 1 && typeof worded[0] === 'object' ? worded[0] : undefined;
-    const traits = only ? traitsOf(only, around) : around;
+    const opener = typeof worded[0] === 'object' ? worded[0] : block;
+    const traits = worded.length === 1 && opener !== block ? traitsOf(opener, around) : around;
     const mark = traits.mark ?? markOf(block);
     for (const part of joined(run).split('\n')) {
       const text = part.replace(/[ \t]+/g, (space) => (space.includes(SEAM) ? SEAM : ' ')).trim();
       const last = lines.at(-1);
-      if (last && text && isCutOff(last.text, text, only ?? block))
-        last.text += SEAM + (isCents(last.text, text, only ?? block) ? `.${text}` : text);
+      if (last && text && isCutOff(last.text, text, opener))
+        last.text += SEAM + (isCents(last.text, text, opener) ? `.${text}` : text);
       else if (text) lines.push({ ...traits, mark, text });
     }
   };
@@ -97,8 +105,14 @@ function standsAlone(element: Element, block: Element): boolean {
   return (
     element.tag === 'button' ||
     (element.isLink && !block.isHeading) ||
-    /\b(?:name|title|badge|label|ribbon|tag)\b/.test(labelOf(element))
+    /\b(?:name|title|badge|label|ribbon|tag)\b/.test(labelOf(element)) ||
+    ((block.hasBlocks || block.isHeading) && element.chars < 80 && isPhrase(textOf(element)))
   );
+}
+
+/** Words that are no part of a price. */
+function isPhrase(text: string): boolean {
+  return /^\p{Lu}\D+ \D+ \D+$/u.test(text) && !firstSignIn(text);
 }
 
 function traitsOf(element: Element, outer: Omit<Line, 'text'>): Omit<Line, 'text'> {
@@ -112,7 +126,8 @@ function traitsOf(element: Element, outer: Omit<Line, 'text'>): Omit<Line, 'text
     inGrid: outer.inGrid || (tag === 'table' && !!gridOf(element)),
     isAction:
       outer.isAction ||
-      ((tag === 'button' || tag === 'a') && (!element.hasBlocks || (chars < 30 && !/\d/.test(textOf(element))))),
+      ((tag === 'button' || (tag === 'a' && !element.parent?.isHeading)) &&
+        (!element.hasBlocks || (chars < 30 && !/\d/.test(textOf(element))))),
     mark: outer.mark ?? (isItem ? markOf(element) : undefined),
   };
 }
@@ -132,9 +147,10 @@ export function markOf(element: Element): Line['mark'] {
 
 function isCents(before: string, text: string, element: Element): boolean {
   return (
-    /^\d\d(?!\d)\s*\W?$/.test(text) &&
+    /^\d\d(?:\t|\s*\W?$)/.test(text) &&
     /(?<![.,]\t?\d{0,2})\d\s*€?\t?$/.test(before.slice(-12)) &&
-    CENTS.test(labelOf(element))
+    (CENTS.test(labelOf(element)) ||
+      (!element.isBlock && /^9[59]$/.test(text) && !/month|year|annual/.test(labelOf(element))))
   );
 }
 
@@ -160,11 +176,16 @@ function joined(run: Child[]): string {
 
 function inlineText(element: Element, before: string): string {
   if (element.tag === 'br') return '\n';
-  if (!element.chars) return '';
+  if (!element.chars) return signOfIcon(element);
   const text = element.chars < 6 ? textOf(element) : '';
   if (isCents(before, text, element) && !before.includes('€')) return `.${text}${SEAM}`;
   const isFootnote = element.tag === 'sup' && /^(?:\d|[*†]+)$/.test(text);
   return isFootnote ? '' : SEAM + joined(element.children) + SEAM;
+}
+
+function signOfIcon(icon: Element): string {
+  if ((icon.parent?.chars ?? 0) > LONGEST_PRICE_CHARS) return '';
+  return CURRENCY_ICONS.find(([name]) => name.test(labelOf(icon)))?.[1] ?? '';
 }
 
 export function wording(text: string): string {

@@ -22,6 +22,9 @@ const SYMBOLS: Record<string, string> = {
   '₽': 'RUB',
   '₴': 'UAH',
   '₪': 'ILS',
+  '₦': 'NGN',
+  '₱': 'PHP',
+  '฿': 'THB',
   円: 'JPY',
   ZŁ: 'PLN',
   KČ: 'CZK',
@@ -29,14 +32,14 @@ const SYMBOLS: Record<string, string> = {
   LEI: 'RON',
   'FR.': 'CHF',
 };
-const CODES = 'USD|EUR|GBP|CHF|CAD|AUD|NZD|SGD|HKD|MXN|BRL|INR|JPY|CNY|SEK|NOK|DKK|PLN|CZK|HUF|RON|ZAR|AED';
+const CODES = 'USD|EUR|GBP|CHF|CAD|AUD|NZD|SGD|HKD|MXN|BRL|INR|JPY|CNY|SEK|NOK|DKK|PLN|CZK|HUF|RON|ZAR|AED|PKR|LKR|NPR';
 const CURRENCY = new RegExp(
-  `(?<!\\p{L})(?:(?:US|CA|AU|NZ|HK|MX|[CASR])\\$|Fr\\.|(?:${CODES}|[Ee]uros?|zł|Kč|Ft|lei|[kK]r)(?!\\p{L}))|[$€£¥₹₩₺₽₴₪円]`,
+  `(?<!\\p{L})(?:(?:US|CA|AU|NZ|HK|MX|[CASR])\\$|Fr\\.|(?:${CODES}|[Ee]uros?|zł|Kč|Ft|lei|Rs|[kK]r)(?!\\p{L}))|[$€£¥₹₩₺₽₴₪₦₱฿円]`,
   'gu',
 );
 const STATED_CODE = new RegExp(`\\b(?:${CODES})\\b`, 'g');
 
-const NUMBER = String.raw`(?:[1-9]\d{0,2}(?:[ ,.'’]\d{3}){1,2}(?!\d)|\d{1,7})(?:\t?[.,]\t?\d{1,4})?`;
+const NUMBER = String.raw`(?:[1-9]\d{0,2}(?:,\d\d(?=,))?(?:[ ,.'’]\d{3}){1,2}(?!\d)|\d{1,7})(?:\t?[.,]\t?\d{1,4})?`;
 const NUMBER_AFTER = new RegExp(
   String.raw`^\.?(\s{0,3})(${NUMBER})(?![.,]?\d)(?:[.,][-–—]{1,2})?([kKMB](?!\p{L}))?`,
   'u',
@@ -58,6 +61,12 @@ const SHARED_SIGNS: Record<string, [RegExp, string][]> = {
     [/\b(?:se|sv)\b/, 'SEK'],
     [/\b(?:dk|da)\b/, 'DKK'],
     [/\bn[obn]\b/, 'NOK'],
+  ],
+  RS: [
+    [/\bpk\b/, 'PKR'],
+    [/\blk\b/, 'LKR'],
+    [/\bnp\b/, 'NPR'],
+    [/^/, 'INR'],
   ],
   '¥': [
     [/\b(?:cn|zh)\b/, 'CNY'],

@@ -36,11 +36,13 @@ export async function readPlans(source: Source): Promise<Plan[]> {
   const isAboutPricing = announcesPricing(page, lines, source.url);
   const cards = lines.some(({ text }) => isBlankPrice(text)) ? [] : plansInCards(page.body, lines, ranges);
   // What a visitor sees comes first, since structured data is often left as it was when prices change.
-  const found = [cards, ...plansInTables(page.body, lines, ranges), offers].map(distinct);
+  const found = [cards, ...plansInTables(page.body, lines, ranges), offers].map(distinct).map(filledIn);
   const readings = found.filter((plans) => isConvincing(plans, isAboutPricing));
   const [first = []] = readings;
-  const holdsFirst = (plans: Plan[]): boolean =>
-    plans.some((plan) => first.some((other) => nameKeyOf(other) === nameKeyOf(plan)));
+  // A row of a comparison can pass for a card.
+  const holds = (plan: Plan, other: Plan): boolean =>
+    nameKeyOf(other) === nameKeyOf(plan) || !!plan.features?.some((feature) => feature.startsWith(`${other.plan}: `));
+  const holdsFirst = (plans: Plan[]): boolean => plans.some((plan) => first.some((other) => holds(plan, other)));
   const isPlanList = (plans: Plan[]): boolean => holdsFirst(plans) || plans.some(({ plan }) => USUAL_NAME.test(plan));
   const best = readings.find((plans) => plans.length > 1 && isPlanList(plans)) ?? first;
   const locale = `${new URL(source.url).hostname.split('.').at(-1)} ${page.language ?? ''}`.toLowerCase();
@@ -82,7 +84,7 @@ function distinct(plans: Plan[]): Plan[] {
       period !== plan.period ||
       !plan.features?.length ||
       !features?.length ||
-      features[0] === plan.features[0];
+      features.filter((feature) => plan.features?.includes(feature)).length * 2 >= features.length;
     return namesakes.length <= MAX_PLANS && !namesakes.some(isRepeat) && byName.set(name, [...namesakes, plan]);
   });
 }
@@ -91,7 +93,7 @@ function distinct(plans: Plan[]): Plan[] {
 function isConvincing(plans: Plan[], isAboutPricing: boolean): boolean {
   const usual = plans.filter(({ plan }) => USUAL_NAME.test(plan)).length;
   const recurs = plans.some(({ period }) => period);
-  if (plans.length > MAX_PLANS || !plans.some(({ price }) => price !== undefined) || awaitsScript(plans)) return false;
+  if (plans.length > MAX_PLANS || !plans.some(({ price }) => price !== undefined)) return false;
   const [{ currency, features = [] } = {}] = plans;
   const isOffer = recurs || (isAboutPricing && features.length > 1);
   if (plans.length === 1) return !!currency && Number(isOffer) + Number(isAboutPricing) + usual >= 2;
@@ -103,10 +105,16 @@ function isConvincing(plans: Plan[], isAboutPricing: boolean): boolean {
   );
 }
 
-/** Where nothing costs anything, the zero of a plan that is not called free is there until a script fills it in. */
-function awaitsScript(plans: Plan[]): boolean {
-  const zeros = plans.filter(({ price, currency }) => price === 0 && currency);
-  return !plans.some(({ price }) => price) && zeros.some(({ plan }) => !FREE_NAME.test(plan));
+/**
+ * Without the plans whose zero is there until a script fills it in. A true zero is called free, or is the only one and
+ * stands at an end of plans that cost something. Where none does, nothing is left.
+ */
+function filledIn(plans: Plan[]): Plan[] {
+  const zeros = plans.filter(({ price }) => price === 0);
+  const unnamed = zeros.filter(({ plan, currency }) => currency && !FREE_NAME.test(plan));
+  if (unnamed.length && !plans.some(({ price }) => price)) return [];
+  const isTrue = (zero: Plan): boolean => zero === plans[0] || (zeros.length === 1 && zero === plans.at(-1));
+  return plans.filter((plan) => !unnamed.includes(plan) || isTrue(plan));
 }
 
 /** What one part of the page leaves out, another that gives the same name and no other price may say. */

@@ -8,6 +8,7 @@ import { termsAt, termsIn } from './terms.js';
 import * as words from './words.js';
 
 const MAX_ROWS = 300;
+const MAX_BLOCK_COLUMNS = 7;
 
 interface Cell {
   lines: ReadLine[];
@@ -17,8 +18,9 @@ interface Cell {
 
 /** The plans of each table, whether they head its columns or its rows. A table without prices still gives features. */
 export function plansInTables(body: Element, lines: ReadLine[], ranges: Layout['ranges']): Plan[][] {
+  const linesOf = (element: Element): ReadLine[] => lines.slice(...(ranges.get(element) ?? [0, 0]));
   const cellOf = (element: Element | undefined): Cell => {
-    const own = lines.slice(...((element && ranges.get(element)) ?? [0, 0]));
+    const own = element ? linesOf(element) : [];
     const hasIcon = element && !element.chars && findAll(element, ({ tag }) => /^(?:svg|img)$/.test(tag)).length > 0;
     return {
       lines: own,
@@ -26,7 +28,7 @@ export function plansInTables(body: Element, lines: ReadLine[], ranges: Layout['
       mark: element && (markOf(element) ?? (hasIcon ? 'yes' : undefined)),
     };
   };
-  return gridsIn(body).map((grid) => {
+  return [...gridsIn(body), ...blockGridsIn(body, linesOf)].map((grid) => {
     const rows = grid
       .slice(0, MAX_ROWS)
       .map((row) => Array.from(row, (cell, column) => cellOf(column && cell === row[0] ? undefined : cell)));
@@ -65,6 +67,24 @@ function gridsIn(root: Element): Grid[] {
     const grid = gridOf(table);
     return grid ? [grid] : gridsIn(table);
   });
+}
+
+/** Tables that are made of blocks: a row of names, under it a row of prices, and any further rows as wide. */
+function blockGridsIn(root: Element, linesOf: (element: Element) => ReadLine[]): Grid[] {
+  const blocks = root.elements.filter(({ hasBlocks, tag }) => hasBlocks && tag !== 'table');
+  const rows = blocks.map(({ elements }) => elements);
+  const isName = (cell: Element): boolean =>
+    !!linesOf(cell)[0]?.name && !linesOf(cell).some(({ quote }) => quote?.kind === 'amount');
+  const start = rows.findIndex((names, at) => {
+    const prices = rows[at + 1] ?? [];
+    if (names.length < 3 || names.length > MAX_BLOCK_COLUMNS || prices.length !== names.length) return false;
+    const [label, ...cells] = prices.map(linesOf);
+    const opening = label?.[0];
+    const isPriceRow = !opening?.name || opening.quote || words.PRICING_TOPIC.test(opening.text);
+    return isPriceRow && names.slice(1).every(isName) && cells.every(([line]) => line?.quote && !line.quote.lead);
+  });
+  if (start < 0) return blocks.flatMap((block) => blockGridsIn(block, linesOf));
+  return [rows.slice(start).filter(({ length }) => length === rows[start]?.length)];
 }
 
 /** Each strip is one plan's cells, with its name first. The first strip holds the labels, unless it is a plan too. */

@@ -7,6 +7,8 @@ const MAX_PRICE_LINE_CHARS = 140;
 const MAX_WORDS_BEFORE = 5;
 const MAX_CAPTION_CHARS = 70;
 const CAPTION_LINES = 3;
+/** Less than this, for no span of time, is a rate of use. */
+const LOWEST_PRICE = 0.5;
 
 /** What a line says that a plan costs. `currency` is still the sign as written. */
 export interface Quote {
@@ -26,9 +28,13 @@ export function quoteIn(text: string): Quote | undefined {
     const rest = wording(text.slice(money.end, amounts[index + 1]?.start));
     if (!isPrice(lead, rest) || isFormer(money, rest, amounts[index + 1])) continue;
     const terms = { price: money.amount, currency: money.sign, ...termsIn(rest, lead) };
-    return { terms, kind: 'amount', lead: wording(text.slice(0, amounts[0]?.start)) };
+    if (money.amount > 0 && money.amount < LOWEST_PRICE && !terms.period) continue;
+    const opening = wording(text.slice(0, amounts[0]?.start));
+    return { terms, kind: 'amount', lead: words.PRICE_LABEL.test(opening) ? '' : opening };
   }
-  const [, lead = '', said = wording(text)] = /^(.{1,40}?)(?::| [-–—]) (.+)$/.exec(wording(text)) ?? [];
+  const [, lead = '', whole = wording(text)] = /^(.{1,40}?)(?::| [-–—]) (.+)$/.exec(wording(text)) ?? [];
+  // A template may put its unit after any price, as in "Custom /month".
+  const said = whole.replace(/ ?\/[\p{L} /]+$/u, '');
   if (words.FREE.test(said)) return { terms: { price: 0 }, kind: 'free', lead };
   return words.ON_REQUEST.test(said) ? { ...ON_REQUEST, lead } : undefined;
 }
@@ -39,7 +45,7 @@ function isPrice(lead: string, rest: string): boolean {
     (/\p{L}{2}[.!?]["”»]?$/u.test(rest) && /\p{L} \p{Ll}+ $/u.test(lead));
   const unit =
     rest
-      .split(/[,(+·|]/)[0]
+      .split(/[,(+·|]|\d+ ?%|for \d/)[0]
       ?.split(' ')
       .slice(0, 5)
       .join(' ') ?? '';
@@ -52,14 +58,14 @@ function isPrice(lead: string, rest: string): boolean {
   );
 }
 
-/** Of `$49 $29` the first is struck out, by a style sheet that is not read. */
+/** Of `$49 $29` the first is struck out, by a style sheet that is not read. Of `$490 $49` it is the year's. */
 function isFormer(money: Money, between: string, next: Money | undefined): boolean {
   return (
     next !== undefined &&
     !between.trim() &&
     next.sign === money.sign &&
     next.amount < money.amount &&
-    next.amount > money.amount / 3
+    next.amount > money.amount / 8
   );
 }
 
@@ -106,11 +112,18 @@ export function isCaption(text: string): boolean {
 export function isBlankPrice(text: string): boolean {
   return (
     text.length < 30 &&
+    !quoteIn(text) &&
     !/\d/.test(text) &&
     text.includes('/') &&
     !!firstSignIn(text.slice(0, 4)) &&
     !!termsIn(wording(text)).period
   );
+}
+
+/** Past a badge or a word on tax, and in "per month, or $10 billed monthly", only this is surely about the price above. */
+function openingUnit(text: string): string {
+  const [unit = ''] = words.OPENING_UNIT.exec(text) ?? [];
+  return termsIn(unit).period ? unit : '';
 }
 
 /** The quote's terms, completed by the captions around its line. */
@@ -121,7 +134,10 @@ export function termsAt(lines: Line[], at: number, quote: Quote): Terms {
   const end = following.findIndex(
     ({ text, inList }) => (inList && !own?.inList) || !isCaption(wording(text)) || findMoney(text).length > 0,
   );
-  const after = following.slice(0, end < 0 ? undefined : end).map(({ text }) => wording(text));
+  const nextPrice = following.findIndex(({ text }) => findMoney(text).length > 0);
+  const after = following
+    .slice(0, nextPrice < 0 ? undefined : nextPrice + 1)
+    .map(({ text }, offset) => (end < 0 || offset < end ? wording(text) : openingUnit(wording(text))));
   const before = wording(lines[at - 1]?.text ?? '');
   const amountEnd = findMoney(own?.text ?? '').at(-1)?.end;
   const around = termsIn(

@@ -46,10 +46,13 @@ export const PER_SEAT = anyOf(
   `(?<=/ ?|(?:per|pro|je|par|por|za|pr\\.?|each|an?|(?:monat|mois|mes|month) (?:und|et|y|and)) )(?:\\p{L}+ )?${SEATS}; (?<=^ ?)${SEATS}(?= ?/)`,
 );
 
+/** Such as "per user per month" or "monatlich", at the start of a text. */
+export const OPENING_UNIT = /^(?:(?:per|pro|par|por|al) |(?=a month)|\/)(?:(?!or |billed )[\p{L}/ ]){1,30}|^\p{L}+$/iu;
+
 const FREE_WORDS = `free; kostenlos; kostenfrei; gr[aá]tis; gratuit[eoa]?; darmowy; za darmo; bezpłatn[iey]e?; ilmainen`;
 export const FREE = oneOf(
   `(?:(?:always|forever|100 ?%|dauerhaft|für immer|toujours|siempre|sempre|altijd) )?${options(FREE_WORDS)}
-  (?:[ ,/|·–—-]{1,3}(?:forever|for ever|for \\p{L}+|(?:per )?(?:month|mo|year|user)|of charge|plan|tier|für immer|pour toujours|à vie|para s[ie]+mpre|per sempre|voor altijd))?`.replace(
+  (?:[ ,|·–—-]{1,3}(?:forever|for ever|for \\p{L}+|for (?:up to )?\\d+ ${SEATS}s?|(?:per )?(?:month|mo|year|user)|of charge|plan|tier|für immer|pour toujours|à vie|para s[ie]+mpre|per sempre|voor altijd))?`.replace(
     /\n\s*/,
     '',
   ),
@@ -66,7 +69,7 @@ export const ON_REQUEST =
 
 /** Looser than `ON_REQUEST`, for a card that stands among priced ones and shows no amount. */
 export const ASKING =
-  anyOf(`contact\\p{L}*; kontakt\\p{L}*; talk; speak; chat with; call us; email us; quote; custom\\p{L}* pric\\p{L}+; sales; demo; touch;
+  anyOf(`contact\\p{L}*; kontakt\\p{L}*; talk; speak; chat with; call us; email us; quote; (?:custom\\p{L}*|get) pric\\p{L}+; sales; demo; touch;
   reach out; [ie]nquir\\p{L}+; anfrage\\p{L}*; angebot; devis; consult\\p{L}*; presupuesto; preventivo; offerte`);
 
 /** An amount for each of these is a rate of use. */
@@ -94,6 +97,7 @@ export const PRICING_TOPIC =
 export const PLANS = anyOf(
   'plans; packages; pakete; tarif[es]; formules; planes; (?:pric\\p{L}+|payment|subscription|membership) options',
 );
+export const PRICE_LABEL = oneOf('price; cost; preis; prix; precio; prezzo; prijs; preço; cena');
 export const COST = anyOf('costs?; fee; kosten; coût; coste; costo; koszt');
 export const ADD_ONS = anyOf(
   `add[- ]?ons?; extras; additional; optional; zusatz\\p{L}*; erweiterungen; options; complementos; aggiuntivi; uitbreidingen`,
@@ -105,12 +109,17 @@ export const NOT_A_NAME =
   included?; includes; everything in; choose; select; compare; faq; total; from; starting; starts; only; just; per; vat;
   beliebt\\p{L}*; empf[eo]hl\\p{L}*; funktionen; ab; nur; mwst; recommandé; fonctionnalités; partir; dès; recomendado; desde;
   consigliato; popolare; più scelto; partire; vanaf; aanbevolen; meest gekozen; \\p{L}*popularn\\p{L}*; polecan\\p{L}*; od; från; fra`);
+/** Says whom or what a plan suits, and often stands beside its name. */
+export const TAGLINE = /^(?:\p{L}+ )?(?:for|für|pour|para|voor|dla) |\p{L} (?:to|your|the) \p{L}/iu;
 /** Words that a page may add to a plan's name in one place and not in another. */
 export const KIND_OF_PLAN = anyOf('plan; tier; edition; package; tarif; paket');
+/** Plans that differ only in how they are paid for are named after that. */
+export const NAMED_SPAN = oneOf('(?:monthly|quarterly|yearly|annual|lifetime)(?: \\p{L}+)?');
 export const FREE_NAME = anyOf(`${FREE_WORDS}; community; open source; hobby`);
 export const USUAL_NAME =
   anyOf(`${FREE_WORDS}; enterprise; entreprise; empresas?; unternehmen; business; corporate; custom; starter; basic;
   basis; hobby; personal; community; open source; pro; professional; premium; standard; teams?; plus; scale; growth; ultimate`);
+export const SERVICE = anyOf('support; integrations?; onboarding; training; consulting; development; domains?');
 export const ACTION = new RegExp(
   `^${options(`get started; start; try; buy; choose; select; sign up; subscribe; upgrade; order; learn more; jetzt; commencer; essayer;
     choisir; empezar; elegir; probar; inizia; scegli; kies; probeer; wybierz`)}(?!\\p{L})`,
