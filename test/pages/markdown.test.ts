@@ -166,6 +166,35 @@ describe('what only looks like clutter', () => {
     }
   });
 
+  it.each([
+    ['cookies', 'Our cookies use real butter. Order on our website: we accept cards.'],
+    ['advertising', 'Sponsored posts and newsletter campaigns for local brands.'],
+    ['gdpr-services', 'We review consent flows and third-party processors.'],
+    ['popup-shop', 'Sign up for a stall.'],
+  ])('keeps a section of the class %s whose words an overlay has too', async (name, text) => {
+    const section = `<section class="${name}"><h2>What we sell</h2><p>${text}</p></section>`;
+    const overlay = `<div class="gdpr"><h2>Your privacy</h2><p>Partners may store data.</p><a href="/ok">Allow all</a></div>`;
+    const markdown = await markdownOf(
+      framed(`<h1>Acme</h1>${prose('Baking')}${section}${overlay}`),
+      'https://acme.example/',
+    );
+    expect(markdown).toContain(text);
+    expect(markdown).not.toContain('Your privacy');
+  });
+
+  it('keeps the plans without an amount at both ends of a grid', async () => {
+    const card = (name, price) => `<div><h3>${name}</h3><p>${price}</p></div>`;
+    const grid = `<section>${card('Hobby', 'Free')}${card('Pro', '49 kr')}${card('Enterprise', 'Custom')}</section>`;
+    const markdown = await markdownOf(`<article>${prose('Sowing').repeat(6)}</article>${grid}`);
+    expect(markdown).toMatch(/### Hobby.*49 kr.*### Enterprise\n\nCustom/s);
+  });
+
+  it('keeps raised figures raised in code', async () => {
+    expect(await markdownOf('<p><code>2<sup>8</sup></code></p><pre>2<sup>10</sup></pre>')).toBe(
+      '`2⁸`\n\n```\n2¹⁰\n```',
+    );
+  });
+
   it('keeps a grid of plans after long prose', async () => {
     const card = (name, price) =>
       `<div><h3>${name}</h3><div>${price}</div><div>3 users</div><a href="/go">Choose</a></div>`;

@@ -1,4 +1,4 @@
-import { type Element, findAll, removeAll, textOf, wordsOfName } from './tree.js';
+import { type Element, findAll, rawTextOf, removeAll, textOf, wordsOfName } from './tree.js';
 
 const PROSE_CHARS = 80;
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
@@ -7,10 +7,15 @@ const OVERLAY = /\b(?:modal|dialog|alertdialog|noscript)\b/;
 /** These also name what a business sells: biscuits, advertising, skip hire, privacy advice. So the text must agree. */
 const CONSENT_LABEL = /cookie|consent|gdpr/;
 const CONSENT_TEXT =
-  /\b(?:(?:uses?|using) cookies|cookie[ -](?:policy|settings|preferences|notice)|accept|agree|consent|got it|third.party|necessary|browser)|akzeptier|zustimm|einverstanden|einwillig|datenschutz|utili[sz]|acept|accett|gebruik|używa|verwende|(?:this|our|diese|unsere) (?:web)?se?ite/i;
-const NOTICE_LABEL = /\b(?:ads?|popup|skip)\b|advert/;
-const NOTICE_TEXT = /newsletter|subscri|sign up|sponsored|advertisement|anzeige|publici/i;
+  /\b(?:us(?:es?|ing)(?: of)?|verwende[nt]|nutz(?:t|en)|utili[sz]\p{L}+|usa\p{L}*|gebruik\p{L}*|używa\p{L}*) (?:\S+ ){0,3}cookie|cookie[ -]?(?:polic|setting|preference|notice|einstellung|richtlinie)|(?:necessary|third.party|essential|notwendige) cookie/iu;
+/** The words on a button that sends an overlay away. */
+const ANSWER =
+  /^\W*(?:(?:i |alle |tout |ich )?(?:accept|acept|accett|akzeptier|agree|allow|reject|decline|zustimm|einverstanden|verstanden|ablehn|got it|close|dismiss|subscribe|sign up)|ok(?:ay)?\W*$|[×✕x]$)/i;
+const NOTICE_LABEL = /\b(?:ads?|adverts?|advertisements?|popup|skip)\b/;
+const NOTICE_TEXT = /^(?:sponsored|advertisement|anzeige|publicit[ée]|publicidad)\W*$|\bour newsletter\b/im;
+const ANSWER_CHARS = 30;
 const LONGEST_CHECKED_CHARS = 3_000;
+const CONTACT_LINK = /^(?:tel:|mailto:[^?])/i;
 const NAVIGATION = /\b(?:nav|navi|navbar|subnav|menu|menubar|toolbar|pager|topbar|toc)\b|navigation|breadcrumb|paginat/;
 
 /** Words for what stands around an article. On other pages the same words can name the content. */
@@ -82,23 +87,29 @@ export function removeFrame(body: Element): void {
     const label = labelOf(element);
     if (isOverlay(element, label)) return true;
     if (!element.isBlock || !NAVIGATION.test(label) || !(element.tag === 'nav' || isMostlyLinks(element))) return false;
-    const phones = phoneLinksIn(element);
-    element.children = phones.flatMap((link) => [link, ' ']);
-    return phones.length === 0;
+    const contacts = contactLinksIn(element);
+    element.children = contacts.flatMap((link) => [link, ' ']);
+    return contacts.length === 0;
   });
 }
 
-export function phoneLinksIn(element: Element): Element[] {
-  const isPhoneLink = ({ attributes, chars }: Element): boolean => chars > 0 && /^tel:/i.test(attributes.href ?? '');
-  return isPhoneLink(element) ? [element] : findAll(element, isPhoneLink);
+/** Its links to a phone or a mailbox. */
+export function contactLinksIn(element: Element): Element[] {
+  const isContact = ({ attributes, chars }: Element): boolean => chars > 0 && CONTACT_LINK.test(attributes.href ?? '');
+  return isContact(element) ? [element] : findAll(element, isContact);
 }
 
 function isOverlay(element: Element, label: string): boolean {
   if (OVERLAY.test(label)) return true;
-  const words = (): string => textOf(element).slice(0, LONGEST_CHECKED_CHARS);
+  const says = (words: RegExp): boolean => words.test(rawTextOf(element).slice(0, LONGEST_CHECKED_CHARS));
+  const asks = (): boolean => findAll(element, isAnswer).length > 0;
   if (CONSENT_LABEL.test(label))
-    return CONSENT_TEXT.test(words()) || (!hasOwnText(element) && /banner|bar|notice|consent/.test(label));
-  return NOTICE_LABEL.test(label) && (!hasOwnText(element) || NOTICE_TEXT.test(words()));
+    return says(CONSENT_TEXT) || asks() || (!hasOwnText(element) && /banner|bar|notice|consent/.test(label));
+  return NOTICE_LABEL.test(label) && (!hasOwnText(element) || says(NOTICE_TEXT) || asks());
+}
+
+function isAnswer(element: Element): boolean {
+  return /^(?:a|button)$/.test(element.tag) && element.chars < ANSWER_CHARS && ANSWER.test(textOf(element));
 }
 
 function hasOwnText(element: Element): boolean {

@@ -1,4 +1,4 @@
-import { type Child, type Element, MAX_URL_CHARS, rawTextOf, squeeze } from './tree.js';
+import { type Child, type Element, findAll, MAX_URL_CHARS, rawTextOf, squeeze } from './tree.js';
 
 const MARKS: Record<string, string> = { b: '**', strong: '**', em: '*', i: '*', s: '~~', del: '~~', strike: '~~' };
 const FIGURES = '0123456789+-−';
@@ -54,17 +54,25 @@ function isDigit(character = ''): boolean {
 }
 
 /** Figures that stand above or below the line stay there, so that 10³ does not become 103. */
-function offTheLine(text: string, figures: string): string {
+function offTheLine(text: string, tag: string): string {
+  const figures = tag === 'sup' ? RAISED : LOWERED;
   return /^[\d\s,+−-]+$/.test(text) ? text.replace(/[\d+−-]/g, (sign) => figures[FIGURES.indexOf(sign)] ?? sign) : text;
+}
+
+/** Code as it is written, with its raised and lowered figures. */
+export function codeOf(element: Element): string {
+  for (const inner of findAll(element, ({ tag }) => tag === 'sup' || tag === 'sub'))
+    inner.children = [offTheLine(rawTextOf(inner), inner.tag)];
+  return rawTextOf(element);
 }
 
 function inlineElement(element: Element, context: InlineContext): string {
   const { tag, attributes, children } = element;
   if (tag === 'br') return '\n';
   if (tag === 'img') return image(element, context);
-  if (tag === 'sup' || tag === 'sub') return offTheLine(inline(children, context), tag === 'sup' ? RAISED : LOWERED);
+  if (tag === 'sup' || tag === 'sub') return offTheLine(inline(children, context), tag);
   if (tag === 'code' || tag === 'kbd' || tag === 'samp' || tag === 'tt') {
-    const code = rawTextOf(element).replace(/\s+/g, ' ');
+    const code = codeOf(element).replace(/\s+/g, ' ');
     const fence = fenceFor(code, 1);
     const pad = fence.length > 1 ? ' ' : '';
     return wrap(code, fence + pad, pad + fence);

@@ -1,10 +1,10 @@
 import { findArticle } from './article.js';
-import { isMostlyLinks, isProse, phoneLinksIn, plainChars, removeFrame } from './clutter.js';
+import { contactLinksIn, isMostlyLinks, isProse, plainChars, removeFrame } from './clutter.js';
 import { isData, MONEY } from './margins.js';
 import type { ParsedPage } from './parse.js';
 import { type Passages, passagesOf } from './passages.js';
 import { scopeOf, withSisterSections } from './sections.js';
-import { type Element, findAll, removeAll, sumOf, textOf } from './tree.js';
+import { type Element, removeAll, sumOf, textOf } from './tree.js';
 import { trimArticle } from './trim.js';
 
 /** Readability cannot be interrupted and its time grows faster than its input, so a longer page is kept whole. */
@@ -13,7 +13,6 @@ const LONG_TEXT_CHARS = 1_000;
 const MAX_LEAD_PASSAGES = 12;
 const PHONE_LINE_CHARS = 200;
 const PRICE_CHARS = 50;
-const NAME_PASSAGES = 4;
 const CARD_PASSAGES = 25;
 const HOME_PATH = /^\/(?:[a-z]{2}(?:-[a-z]{2})?\/?)?(?:(?:index|home)(?:\.\w+)?)?$/i;
 const ARTICLE_DATA = /"@type"\s*:\s*\[?\s*"\w{0,20}(?:Article|Posting)"/;
@@ -28,34 +27,43 @@ export function keepMainContent(page: ParsedPage, seekArticle: boolean): void {
   const isPost = seekArticle && page.type === 'article';
   const kept = new Set([
     ...(article ?? all.filter((passage) => !surroundings.has(passage) || !(isPost || isMenuItem(passage)))),
-    ...(article ? priceList(all.filter((passage) => !surroundings.has(passage))) : []),
-    ...all.filter((passage) => passage.chars < PHONE_LINE_CHARS && phoneLinksIn(passage).length > 0),
+    ...(article
+      ? priceLists(
+          all.filter((passage) => !surroundings.has(passage)),
+          article,
+        )
+      : []),
+    ...all.filter((passage) => passage.chars < PHONE_LINE_CHARS && contactLinksIn(passage).some(isPhoneLink)),
   ]);
   const dropped = new Set(all.filter((passage) => !kept.has(passage)));
   removeAll(page.body, (element) => dropped.has(element));
 }
 
-function isMenuItem(passage: Element): boolean {
-  return (
-    isMostlyLinks(passage) &&
-    !passage.isHeading &&
-    !findAll(passage, ({ attributes }) => /^mailto:[^?]/i.test(attributes.href ?? '')).length
-  );
+function isPhoneLink({ attributes }: Element): boolean {
+  return /^tel:/i.test(attributes.href ?? '');
 }
 
-/** From the heading above a page's first price to the end of the last one's card. They are too terse to pass for text. */
-function priceList(passages: Element[]): Element[] {
-  const places = passages.flatMap((passage, at) => (isPrice(passage) ? [at] : []));
-  const [first = 0, last = 0] = [places[0], places.at(-1)];
-  if (places.length < 2 || last - first > places.length * CARD_PASSAGES) return [];
-  const before = passages.slice(Math.max(0, first - NAME_PASSAGES), first);
-  const after = passages.slice(last + 1, last + CARD_PASSAGES);
-  const end = after.findIndex((passage) => passage.isHeading || isProse(passage));
-  return [
-    ...before.slice(before.findLastIndex(isProse) + 1),
-    ...passages.slice(first, last + 1),
-    ...after.slice(0, end < 0 ? undefined : end),
-  ];
+function isMenuItem(passage: Element): boolean {
+  return isMostlyLinks(passage) && !passage.isHeading && !contactLinksIn(passage).length;
+}
+
+/** The passages of the blocks beside an article that hold a list of prices. They are too terse to pass for text. */
+function priceLists(passages: Element[], article: Element[]): Element[] {
+  const aroundProse = new Set<Element | undefined>();
+  for (const passage of article.filter(isProse))
+    for (let at = passage.parent; at && !aroundProse.has(at); at = at.parent) aroundProse.add(at);
+  const blocks = new Map<Element | undefined, Element[]>();
+  for (const passage of passages) {
+    let block = passage;
+    while (block.parent && !aroundProse.has(block.parent)) block = block.parent;
+    // Passages that stand loose beside the prose count as one block.
+    const key = block === passage ? block.parent : block;
+    if (!blocks.get(key)?.push(passage)) blocks.set(key, [passage]);
+  }
+  const priced = [...blocks.values()].filter((block) => block.some(isPrice));
+  const listed = priced.flat();
+  const signs = listed.filter(isPrice).length + Number(listed.filter(({ isHeading }) => isHeading).length > 1);
+  return signs > 1 && listed.length <= signs * CARD_PASSAGES ? listed : [];
 }
 
 function isPrice(passage: Element): boolean {

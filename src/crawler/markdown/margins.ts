@@ -6,7 +6,8 @@ const BODY_SHARE = 0.2;
 const MARGIN_SHARE = 0.25;
 const PARAGRAPH_CHARS = 150;
 const LEAST_TEXT_CHARS = 1_000;
-export const MONEY = /\p{Sc} ?\d|\d ?(?:\p{Sc}|EUR|USD|CHF)|(?:EUR|USD|CHF) ?\d/u;
+export const MONEY =
+  /\p{Sc}\s?\d|\d\s?(?:\p{Sc}|(?:EUR|USD|CHF|GBP|Euro|kr|zł|Kč)(?!\p{L}))|\b(?:EUR|USD|CHF|GBP|kr|Rs)\.?\s?\d/u;
 const PART_OF_TEXT = /^(?:p|li|ul|ol|dl|dd|blockquote|figure|details|span|b|strong|em|font|center)$/;
 
 /** The captions under which a site goes on to other things. */

@@ -1,6 +1,6 @@
-import { fenceFor, type InlineContext, inline, linkTarget } from './inline.js';
+import { codeOf, fenceFor, type InlineContext, inline, linkTarget } from './inline.js';
 import { type Grid, gridOf } from './table.js';
-import { type Child, type Element, findAll, rawTextOf, squeeze } from './tree.js';
+import { type Child, type Element, findAll, squeeze } from './tree.js';
 
 const MAX_LINK_CHARS = 2_000_000;
 const MAX_INDENT = 16;
@@ -66,7 +66,7 @@ class Writer {
   }
 
   private code(element: Element): void {
-    const code = rawTextOf(element).replace(/\r\n?/g, '\n').replace(/^\n+/, '').trimEnd();
+    const code = codeOf(element).replace(/\r\n?/g, '\n').replace(/^\n+/, '').trimEnd();
     if (!code) return;
     const holders = [element.elements[0], element, element.parent, element.parent?.parent];
     const classes = holders.map((holder) => holder?.attributes.class ?? '').join(' ');
