@@ -1,6 +1,7 @@
 import { isObject } from '../base/json.js';
 import type { Row, RowKind } from '../base/reply.js';
 import { OVERTURE_CREDIT } from '../geography/credits.js';
+import { splitName } from './person-name.js';
 
 export type Scalar = string | number | boolean;
 
@@ -28,6 +29,27 @@ export const SPREAD_LISTS = new Map([
 ]);
 export const NETWORKS = ['facebook', 'instagram', 'linkedin', 'twitter', 'youtube', 'tiktok', 'pinterest'];
 
+const contactNames = ({ contactName }: Row): ReturnType<typeof splitName> =>
+  typeof contactName === 'string' ? splitName(contactName) : {};
+/** What the headers of export presets stand for, where no field or column has that name. */
+const PRESET_HEADERS = new Map<string, string | ((row: Row) => unknown)>([
+  ['company', 'name'],
+  ['company name', 'name'],
+  ['first name', (row) => contactNames(row).firstName],
+  ['last name', (row) => contactNames(row).lastName],
+  ['title', 'contactRole'],
+  ['job title', 'contactRole'],
+  ['phone number', 'phone'],
+  ['website url', 'website'],
+  ['street address', 'street'],
+  ['state', 'region'],
+  ['state/region', 'region'],
+  ['postal code', 'postalCode'],
+  ['country/region', 'country'],
+  ['description', 'about'],
+  ['data credit', creditOf],
+]);
+
 const LEAD_DETAILS = ['people', 'source', 'latitude', 'longitude', 'street'];
 /** What a lead's row holds for Leadline's sake. A search of any field passes over these. */
 const LEAD_BOOKKEEPING =
@@ -39,6 +61,7 @@ const LEAD_FIELDS = [
   ...LEAD_BOOKKEEPING,
   ...NETWORKS,
   'email',
+  ...PRESET_HEADERS.keys(),
 ];
 /** A cell that is no address, such as "ask reception" under Email, does not make `email present` true. */
 const CONTACT_COLUMNS = new Set(['email', 'phone', 'website', ...NETWORKS]);
@@ -71,6 +94,8 @@ export function fieldReader(field: string): (row: RowWithCells) => unknown {
     if (Array.isArray(values)) return place ? values[Number(place) - 1] : values;
     return valueAt(row.socials, ownName) ?? (ownName === name ? undefined : valueAt(row, ownName));
   };
+  const preset = PRESET_HEADERS.get(name);
+  const asInPreset = (row: Row): unknown => (typeof preset === 'string' ? row[preset] : preset?.(row));
   const isContact = CONTACT_COLUMNS.has(name);
   const headers = isContact && field === name ? () => [] : (row: RowWithCells) => [row.extra, row[FILE_CELLS]?.()];
   return (row) => {
@@ -78,7 +103,9 @@ export function fieldReader(field: string): (row: RowWithCells) => unknown {
     const [extra, cells] = headers(row);
     for (const columns of [extra, cells]) if (isObject(columns) && Object.hasOwn(columns, field)) return columns[field];
     return (
-      valueAt(row, name) ?? asExported(row) ?? (isContact ? undefined : (valueAt(extra, name) ?? valueAt(cells, name)))
+      valueAt(row, name) ??
+      asExported(row) ??
+      (isContact ? undefined : (valueAt(extra, name) ?? valueAt(cells, name) ?? asInPreset(row)))
     );
   };
 }
@@ -92,8 +119,8 @@ export function shownValues({ rowKind }: RowShape): (row: Row) => unknown {
 /** Cuts a row down to `fields`, or to what a page shows by default. `*` among them stands for the whole row. */
 export function fieldPicker(fields: string[] | undefined, { rowKind }: RowShape): (row: Row) => Row {
   if (!fields) {
-    if (rowKind !== 'lead' && rowKind !== 'business') return (row) => row;
-    return ({ people: _p, source: _s, latitude: _y, longitude: _x, street: _t, ...brief }) => brief;
+    if (rowKind === 'business') return (row) => withoutDetails(row.address ? withoutAddressParts(row) : row);
+    return rowKind === 'lead' ? withoutDetails : (row) => row;
   }
   const readers = fields.filter((field) => field !== ANY_FIELD).map((field) => [field, fieldReader(field)] as const);
   const isWhole = fields.includes(ANY_FIELD);
@@ -103,6 +130,14 @@ export function fieldPicker(fields: string[] | undefined, { rowKind }: RowShape)
       readers.map(([field, read]) => [field, read(row)]).filter(([, value]) => value !== undefined),
     ),
   });
+}
+
+function withoutDetails({ people: _p, source: _s, latitude: _y, longitude: _x, street: _t, ...brief }: Row): Row {
+  return brief;
+}
+
+function withoutAddressParts({ city: _c, region: _r, postalCode: _p, country: _n, ...brief }: Row): Row {
+  return brief;
 }
 
 export function mapsUrlOf({ name, placeId }: Row): string | undefined {

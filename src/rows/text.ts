@@ -2,6 +2,8 @@
 const PLAIN_SPELLINGS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' };
 const PHONE = /^\+?[\d\s()./-]+$/;
 const PHONES_IN_TEXT = /\d[\d\s()./-]{4,30}\d/g;
+/** So few digits are the start of a phone only when they are typed as one, as "(617)" or "020 79" is. */
+const AREA_CODE = /^(?:\(\d{3,}\)|[+0]\d+[ /-]\d)/;
 const FEWEST_SOUGHT_DIGITS = 6;
 const FEWEST_WHOLE_DIGITS = 7;
 const LONGEST_CALLING_CODE = 3;
@@ -32,7 +34,8 @@ export interface PhoneSearch {
 /** Undefined when `sought` does not look like a phone number or a part of one. */
 export function phoneSearch(sought: string): PhoneSearch | undefined {
   const digits = PHONE.test(sought) ? dialledDigits(sought) : '';
-  if (digits.length < FEWEST_SOUGHT_DIGITS) return undefined;
+  const isShort = digits.length < FEWEST_SOUGHT_DIGITS;
+  if (isShort && !AREA_CODE.test(sought)) return undefined;
   const isSame = (other: string): boolean => {
     const [short, long] = other.length < digits.length ? [other, digits] : [digits, other];
     return (
@@ -47,6 +50,7 @@ export function phoneSearch(sought: string): PhoneSearch | undefined {
       return isSame(other) && (other === digits || /^(\+|00|1\D)/.test(longer));
     },
     isIn: (text) =>
+      (!isShort || PHONE.test(text)) &&
       (text.match(PHONES_IN_TEXT) ?? []).map(dialledDigits).some((other) => other.includes(digits) || isSame(other)),
   };
 }

@@ -61,6 +61,10 @@ describe('conditions', () => {
     ['"A>B" present', 'C'],
     ['phone=(617) 555-0100', 'A'],
     ['phone=555-0100', ''],
+    ['phone contains (617)', 'A'],
+    ['phone contains 030 12', 'B'],
+    ['Company Name=B', 'B'],
+    ['Phone Number present', 'AB'],
     ['* contains Muller', 'A'],
     ["* contains O'Brien", 'B'],
     ['* contains 617.555.0100', 'A'],
@@ -165,6 +169,14 @@ it('keeps a default page of leads small, and gives the rest through fields', asy
   ]);
   expect((await ask(LEADS, { fields: ['*'] })).items[0].people).toHaveLength(1);
   expect((await ask(LEADS, {}, 'result')).items[0].latitude).toBe(30.2027);
+});
+
+it("reads the headers of presets, and shows a scraper's address once", async () => {
+  const row = { name: 'Oak', address: '1 Main St, Waco', city: 'Waco', contactName: 'Dr. Ana de la Cruz, DDS' };
+  expect((await ask([row], { fields: ['Company', 'First Name', 'Last Name'] })).items).toEqual([
+    { Company: 'Oak', 'First Name': 'Ana', 'Last Name': 'de la Cruz' },
+  ]);
+  expect((await ask([row], { where: ['city=Waco'] }, 'business')).items).toEqual([{ ...row, city: undefined }]);
 });
 
 it("suggests exporting a lead job's many rows, and pages on for whoever has begun to", async () => {
