@@ -160,6 +160,25 @@ describe('a search', () => {
     ]);
   });
 
+  it('exports no listing of a business that is suppressed under one of them', async () => {
+    const practice = { latitude: 30.27, longitude: -97.74, emails: ['desk@twin.example'] };
+    await call('import_leads', { text: 'Phone\n+1 512 472 7002', suppress: true });
+    const twins = range(1, 4).map((number) => ({ ...practice, phones: [`+1512472700${number}`] }));
+    const reply = await among([...twins, { name: 'Other' }]);
+    expect(reply.funnel).toMatchObject({ found: 4, suppressed: 1, duplicates: 2 });
+    expect(await reasons(reply)).toEqual([['Other', undefined]]);
+  });
+
+  it('fills a project again that was deleted, without buying again', async () => {
+    const search = { searchQueries: ['vets'], project: 'refilled', fresh: false };
+    await onMaps([place(901), place(902)], search);
+    const runs = world.apify.runs.length;
+    await call('delete_leads', { project: 'refilled', confirm: true });
+    await call('google_maps_leads', { ...DENTISTS, ...search });
+    expect(names(await call('list_leads', { project: 'refilled' }))).toEqual(['Practice 901', 'Practice 902']);
+    expect(world.apify.runs).toHaveLength(runs);
+  });
+
   it('with onlyWithoutWebsite reads no site, and counts a social page as none', async () => {
     const site = await world.siteWith('desk@has.example');
     const listings = [{ websites: [site.url] }, { name: 'Social', websites: ['https://www.facebook.com/oakdental'] }];
@@ -260,14 +279,20 @@ describe('enrich_leads', () => {
 
   it('sends a blocked site to the Actor only when asked, and exports the rows that it shows', async () => {
     const blocked = await world.serve({ '/': 403 });
-    await call('import_leads', { project: 'blocked', text: `Company,Website\nWall,${blocked.url}\nNo site,` });
+    await call('import_leads', {
+      project: 'blocked',
+      text: `Company,Website,Country\nWall,${blocked.url},UK\nNo site,,`,
+    });
     const runs = world.apify.runs.length;
     expect(notesOf(await call('enrich_leads', { project: 'blocked' }))).toMatch(/engine "auto"/);
     expect(world.apify.runs).toHaveLength(runs);
 
-    world.apify.nextRun({ items: [{ originalStartUrl: `${blocked.url}/`, emails: ['desk@wall.example'] }] });
-    const reply = await call('enrich_leads', { project: 'blocked', retryFailed: true, engine: 'auto' });
-    expect(reply.items).toMatchObject([{ emails: ['desk@wall.example'], emailCheck: 'ok', siteStatus: 'found' }]);
+    const found = { emails: ['desk@wall.example'], phonesUncertain: ['0113 496 0123'] };
+    world.apify.nextRun({ items: [{ originalStartUrl: `${blocked.url}/`, ...found }] });
+    const reply = await call('enrich_leads', { project: 'blocked', engine: 'auto' });
+    expect(reply.items).toMatchObject([
+      { emails: ['desk@wall.example'], phone: '+441134960123', emailCheck: 'ok', siteStatus: 'found' },
+    ]);
     expect(reply.next).toBe('export_results {"project":"blocked"}');
     expect(await exported({ jobId: reply.jobId })).toMatchObject(reply.items);
   });

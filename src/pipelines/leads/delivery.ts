@@ -99,7 +99,7 @@ function funnelOf(verdicts: Verdict[], leads: Business[], overtaken: number, sur
   };
 }
 
-/** Stores every business that is no lead as a row that says why, a bounded number at a time. */
+/** Stores every business that is neither a lead nor suppressed as a row that says why, a bounded number at a time. */
 export async function storeLeftOut(
   { verdicts, surplus }: Findings,
   overtaken: number[],
@@ -108,7 +108,9 @@ export async function storeLeftOut(
   const firstSeen = dayOf(job.startedAt);
   const leads = verdicts.filter(({ leftOut }) => !leftOut);
   const lost = new Set(overtaken.map((position) => leads[position]));
-  const others = verdicts.filter((verdict) => verdict.leftOut || lost.has(verdict));
+  // The list may name only one of a business's listings, and would let the others through.
+  const isSuppressed = (verdict: Verdict): boolean => (verdict.first ?? verdict).leftOut === 'suppressed';
+  const others = verdicts.filter((verdict) => (verdict.leftOut || lost.has(verdict)) && !isSuppressed(verdict));
   const stored: RowPart[] = [];
   for (let start = 0; start < others.length + surplus.length; start += LEFT_OUT_PER_STEP) {
     const end = start + LEFT_OUT_PER_STEP;

@@ -10,7 +10,7 @@ import type { Projects } from '../../leads/projects.js';
 import { readInBatches, rowsByItem } from '../batches.js';
 import type { PipelineServices } from '../services.js';
 import { siteKeyOf } from '../sites/entries.js';
-import { retryWithActor } from '../sites/fallback.js';
+import { actorFindings, retryWithActor } from '../sites/fallback.js';
 import { ContactFinder, type CrawlArguments, SITES_AT_ONCE } from './contact-finder.js';
 import { hasFailed, siteNotes, withSiteContacts, workingFirst } from './contacts.js';
 
@@ -40,7 +40,7 @@ interface DueLeads {
   notes: string[];
 }
 
-type Readings = Map<number, { website: string; contacts: SiteContacts }>;
+type Readings = Map<number, DueLead & { contacts: SiteContacts }>;
 
 export async function enrichProject(args: Enrichment, job: JobContext, services: PipelineServices): Promise<JobResult> {
   const { project } = args;
@@ -73,11 +73,14 @@ function siteToRead({ website, emails }: Business): string | undefined {
   return website ?? emails?.find((email) => readSiteAddress(email));
 }
 
-async function chooseLeads(project: Project, { retryFailed, reread, after }: Enrichment): Promise<DueLeads> {
+async function chooseLeads(project: Project, { retryFailed, reread, engine, after }: Enrichment): Promise<DueLeads> {
   const targets: DueLead[] = [];
   const sites = new Set<string | undefined>();
   let [withoutSite, alreadyRead, left] = [0, 0, 0];
-  const isDue = (business: Business): boolean => reread || (retryFailed ? hasFailed(business) : !business.siteStatus);
+  const isDue = (business: Business): boolean =>
+    reread ||
+    (engine === 'auto' && business.siteStatus === 'blocked') ||
+    (retryFailed ? hasFailed(business) : !business.siteStatus);
   for await (const batch of project.leads(after)) {
     for (const lead of batch) {
       const business = businessOf(lead);
@@ -120,28 +123,20 @@ async function readSites(
   for (const batch of batches) {
     for (const [{ index }, [row]] of await rowsByItem(job, batch)) {
       const lead = leads[index];
-      if (lead && row?.contacts)
-        readings.set(lead.id, { website: lead.website, contacts: row.contacts as SiteContacts });
+      if (lead && row?.contacts) readings.set(lead.id, { ...lead, contacts: row.contacts as SiteContacts });
     }
   }
   const helpable = [...readings.values()].filter(({ contacts }) => contacts.fallbackCouldHelp);
-  const sites = helpable.flatMap(({ contacts: { website, reason } }) => (website ? [{ url: website, reason }] : []));
+  const sites = helpable.flatMap(({ country, contacts: { website, reason } }) =>
+    website ? [{ url: website, reason, country }] : [],
+  );
   const { maxPagesPerSite: maxPagesPerDomain, includeGenericEmails, engine = 'builtin' } = args;
   const request = { maxPagesPerDomain, includeGenericEmails, engine, detectTechStack: false };
   const { notes, contactsAt } = await retryWithActor(job, sites, request);
   for (const reading of helpable) {
     const { contacts } = reading;
     const found = contactsAt(contacts.website);
-    if (found?.status !== 'found') continue;
-    const { status, emails, phones, contactPage } = found;
-    reading.contacts = {
-      ...contacts,
-      status,
-      emails,
-      phones,
-      contactPage,
-      socials: { ...contacts.socials, ...found.socials },
-    };
+    if (found?.status === 'found') reading.contacts = { ...contacts, ...actorFindings(found, contacts.socials) };
   }
   return { readings, notes };
 }

@@ -18,6 +18,8 @@ export interface Verdict {
   ruledOut?: Candidate['ruledOut'];
   /** Where a duplicate has added to what the batch stores. The others are not held in memory until they are delivered. */
   merged?: Business;
+  /** For a duplicate, the verdict on the business's first listing. */
+  first?: Verdict;
 }
 
 /** The business of each verdict. */
@@ -72,7 +74,7 @@ export class Selection {
     for await (const batch of feed.batches()) {
       for (const [offset, candidate] of (await candidatesOf(this.job, batch)).entries()) {
         const first = this.firstListings.find(candidate.business);
-        const verdict: Verdict = { batch, offset, leftOut: 'duplicate', ruledOut: undefined, merged: undefined };
+        const verdict: Verdict = { batch, offset, leftOut: 'duplicate', ruledOut: undefined, merged: undefined, first };
         verdicts.push(verdict);
         if (first) await this.merge(first, candidate);
         else this.judge(verdict, candidate);

@@ -7,7 +7,7 @@ import type { JobContext, JobResult, RowPart } from '../../jobs/kind.js';
 import { type Batch, type ReadItem, readInBatches, reviseBatches, rowsByItem } from '../batches.js';
 import type { ContactRequest } from './actor-run.js';
 import { type SiteEntry, siteEntriesOf } from './entries.js';
-import { type ActorRetry, retryWithActor } from './fallback.js';
+import { type ActorRetry, actorFindings, retryWithActor } from './fallback.js';
 
 const BATCH_SIZE = 100;
 const SITES_AT_ONCE = 100;
@@ -82,9 +82,13 @@ async function readEntry(
 function rowOf(input: unknown, contacts: SiteContacts): Row {
   const { status, website, phones, socials, contactPage, techStack } = contacts;
   const { contactName, contactRole, people, about, siteIssues } = contacts;
-  const emails = contacts.emails.map(({ address }) => address);
+  const emails = addressesOf(contacts);
   const profile = { contactName, contactRole, people, about, siteIssues };
   return compact({ input, status, website, emails, phones, socials, contactPage, ...profile, techStack });
+}
+
+function addressesOf({ emails }: SiteContacts): string[] {
+  return emails.map(({ address }) => address);
 }
 
 /** Puts in what the Actor found, and gives each duplicate the contacts of its first entry. */
@@ -97,8 +101,12 @@ async function finalRows(
   const withFallback = (item: ReadItem<Mark>, row: Row = {}): Row => {
     const contacts = contactsAt(item.mark.actorUrl);
     if (!contacts || (contacts.status === 'none' && row.status === 'found')) return row;
-    const socials = { ...(row.socials as object), ...contacts.socials };
-    return compact({ ...rowOf(row.input, { ...contacts, socials }), about: row.about, techStack: row.techStack });
+    return compact({
+      ...row,
+      ...actorFindings(contacts, row.socials as SiteContacts['socials']),
+      emails: addressesOf(contacts),
+      website: contacts.website,
+    });
   };
   const repeated = new Set(entries.map(({ repeats }) => repeats));
   const firstRows = new Map<number | undefined, Row>();
