@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { type Locale, liesIn, localesOf, regionOf } from './gazetteer.js';
 import { type Box, boxesAround, builtUpRadiusKm, distanceKm, type Point } from './geometry.js';
 import { type Area, townsOf } from './locations.js';
@@ -26,14 +25,6 @@ const NAMED_TOWN_KM = 70;
 const SETTLED_MARGIN_KM = 30;
 const SPARSE_MARGIN_KM = 100;
 const SETTLED_TOWNS = 10;
-
-/** Fifty states in one search share their country's. */
-const wholeCountries = new LRUCache<string, Surroundings>({
-  max: 12,
-  ttl: 1000,
-  ttlAutopurge: true,
-  memoMethod: (country) => new Surroundings(country),
-});
 
 export function bordersOf(area: Area): Borders {
   switch (area.kind) {
@@ -83,7 +74,7 @@ function divisionBorders(division: Locale, towns: Locale[]): Borders {
   const boxes = [...byDegree(towns).values()].flatMap((cell) =>
     boxesAround(cell, cell.length < SETTLED_TOWNS ? SPARSE_MARGIN_KM : SETTLED_MARGIN_KM),
   );
-  const around = wholeCountries.memo(division.country);
+  const around = new Surroundings(division.country, boxesAround(towns, SPARSE_MARGIN_KM + NAMED_TOWN_KM));
   return {
     boxes,
     contains(spot) {
@@ -123,7 +114,7 @@ class Surroundings {
 
   constructor(
     private readonly country: string,
-    boxes?: Box[],
+    boxes: Box[],
   ) {
     const locales = localesOf(country, boxes);
     for (const region of locales.filter(({ level }) => level === 'region')) {

@@ -50,6 +50,7 @@ export interface ZipCode extends Point {
 
 const ARCHIVE = pathOfTable('gazetteer.zip');
 const TOWN_POSITION = /^town\t[^\t]*\t\d+\t([^\t]+)\t([^\t]+)/;
+const TOWN_PARENT = /^town\t[^\t]*\t(\d+)/;
 const KEEP_MS = 60_000;
 
 /** Its lines become objects only when they are asked for. */
@@ -75,6 +76,14 @@ class CountryTable {
     const locales: Locale[] = [];
     for (const [line, text] of this.lines.entries()) if (isWanted(text)) locales.push(this.at(line));
     return locales;
+  }
+
+  townsIn(division: Locale): Locale[] {
+    return this.lines.flatMap((text, line) => {
+      const [, parentLine] = TOWN_PARENT.exec(text) ?? [];
+      const parent = parentLine ? this.at(Number(parentLine)) : undefined;
+      return parent?.level !== 'town' && liesIn(parent, division) ? this.at(line) : [];
+    });
   }
 
   private parse(line: number): Locale {
@@ -115,6 +124,11 @@ export function localesNamed(key: string): Locale[] {
 /** The country, then its regions, its counties and its towns (those in `boxes`), each with the most populous first. */
 export function localesOf(country: string, boxes?: Box[]): Locale[] {
   return countries.memo(country).all(boxes);
+}
+
+/** The most populous first. Districts count as part of their town. */
+export function townsIn(division: Locale): Locale[] {
+  return countries.memo(division.country).townsIn(division);
 }
 
 /** The names of the world's countries, regions and larger towns, the most populous first. */

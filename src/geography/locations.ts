@@ -10,6 +10,7 @@ import {
   lineageOf,
   localesNamed,
   localesOf,
+  townsIn,
   wellKnownNames,
   type ZipCode,
 } from './gazetteer.js';
@@ -103,13 +104,10 @@ function isSideOfRegion(text: string): boolean {
   return !!outer && outer.level !== 'town' && !whole?.name.includes(' ');
 }
 
-/** The towns of a country, region or county, the most populous first. Districts count as part of their town. */
+/** The towns of a country, region or county, the most populous first. */
 export function townsOf(area: Area): Locale[] {
   if (!('locale' in area)) return [];
-  if (area.kind === 'town') return [area.locale];
-  return localesOf(area.locale.country).filter(
-    (locale) => locale.level === 'town' && locale.parent?.level !== 'town' && liesIn(locale, area.locale),
-  );
+  return area.kind === 'town' ? [area.locale] : townsIn(area.locale);
 }
 
 function circle(name: string, { latitude, longitude }: Point, radiusKm: number, namesakes: string[] = []): Area {

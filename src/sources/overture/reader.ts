@@ -18,9 +18,9 @@ export interface ReadingPlan extends Wish {
 
 const GROUPS_AT_ONCE = 6;
 const READING_MB = 60;
-const HELD = { least: 4000, growth: 5 };
+const HELD = { least: 4000, mostAtFirst: 30_000, growth: 5 };
 /** Listings are built in lots, since each lot unpacks its row groups' columns anew. */
-const LOT = { least: 1000, most: 16_000, growth: 4 };
+const LOT = { least: 1000, most: 5000, growth: 4 };
 const SAME_BUSINESS_KM = 0.15;
 
 /** The listings that fit, in lots. Their order depends on the files and the plan alone, so a replay repeats it. */
@@ -44,7 +44,7 @@ export async function* readListings(
  */
 async function* rankings(files: PlacesFile[], cache: ReleaseCache, plan: ReadingPlan): AsyncGenerator<Match[]> {
   for await (const groups of partsOfArea(files, cache, plan)) {
-    let [given, most] = [0, Math.max(HELD.least, plan.expectedListings)];
+    let [given, most] = [0, Math.min(HELD.mostAtFirst, Math.max(HELD.least, plan.expectedListings))];
     for (let hasMore = true; hasMore; [given, most] = [most, most * HELD.growth]) {
       const best = await bestMatches(groups, most, plan);
       hasMore = best.length === most;
