@@ -73,8 +73,20 @@ async function ask(url: URL, range?: ByteRange): Promise<Download> {
     // S3 says 403 of a missing file to those who may not list its bucket.
     throw new Refusal(message, [403, 404, 410].includes(statusCode));
   }
-  const bytes = new Uint8Array(await body.arrayBuffer().catch(broken('cut its answer short')));
-  if (range && bytes.length !== range.end - range.start) throw new Error(`${url.host} cut its answer short`);
+  const reading = range ? filledFrom(body, range.end - range.start) : body.bytes();
+  const bytes = await reading.catch(broken('cut its answer short'));
   const { history = [] } = (context ?? {}) as { history?: URL[] };
   return { bytes, fileBytes: range ? Number(total) : bytes.length, url: history.at(-1) ?? url };
+}
+
+/** Each piece is let go as it arrives. Pieces that wait to be joined outlive the quick collections of garbage. */
+async function filledFrom(pieces: AsyncIterable<Uint8Array>, length: number): Promise<Uint8Array> {
+  const bytes = new Uint8Array(length);
+  let filled = 0;
+  for await (const piece of pieces) {
+    bytes.set(piece, filled);
+    filled += piece.length;
+  }
+  if (filled < length) throw new Error(`${filled} of ${length} bytes arrived`);
+  return bytes;
 }
