@@ -21,7 +21,7 @@ const THIRD_PARTY = anyOf(`
 const AUTHORITY = anyOf(`
   aufsichtsbehorden? kammer (?:landes)?(?:(?:zahn|tier)?arzte|rechtsanwalts|steuerberater|handwerks|handels|architekten|apotheker)kammer kassen(?:zahn)?arztliche
   (?:verbraucher|universal)?schlichtungsstelle berufshaftpflicht[a-z]* (?:landes)?(?:datenschutz)?beauftragter?(?=_fur|\\b) supervisory_authority
-  data_protection_(?:officer|authority) information_commissioner.s_office ombudsman delegue_a_la_protection mediateur cnil
+  data_protection_(?:officer|authority) information_commissioner.s_office the_ico_(?:at|on) ombudsman delegue_a_la_protection mediateur cnil
   agencia_espanola_de_proteccion garante_per_la_protezione autoriteit_persoonsgegevens`);
 const START = new RegExp(`(?<![a-z])(?:(${CREDIT})|(${THIRD_PARTY})(?![a-z])|${AUTHORITY}(?![a-z]))`, 'g');
 // "Homes built by craftsmen" is no credit.
@@ -68,7 +68,7 @@ export function thirdPartySpans(folded: string, start: number, outline: Outline,
       if (!opensBlock && !isLabel) continue;
     } else {
       opensBlock ||= isLabel || (isHeading && !/mitglied|member/.test(before));
-      if (!opensBlock) continue;
+      if (!opensBlock && !/complain/.test(before)) continue;
     }
     const end = opensBlock ? endOfBlock(folded, lineEnd, startsPart) : endOfCredit(folded, index, lineEnd);
     spans.push([index, end]);

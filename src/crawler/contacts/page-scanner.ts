@@ -163,6 +163,7 @@ export class PageScanner implements MarkupHandler {
   private readOtherTag(name: string, attributes: Attributes): void {
     const { findings, visible } = this;
     if (attributes.get('itemprop') === 'telephone') visible.add(` tel: ${attributes.get('content') ?? ''}`);
+    if (attributes.get('itemprop') === 'founder') visible.add(' Founder: ');
     if (name === 'img' || name === 'i' || name === 'span' || name === 'svg') {
       const looks = name === 'img' ? [attributes.get('alt'), attributes.get('src')] : [attributes.get('class')];
       if (looks.some((look) => look && DRAWN_AT_SIGN.test(look.slice(-40)))) visible.add('[at]');

@@ -7,6 +7,7 @@ const PUBLISHING_META = /mail|contact|author|reply|publisher|copyright|owner|(?<
 const ADDRESS_ATTRIBUTE = /^data-(?:[\w-]*-)?(?:e?mail(?:-?to)?(?:-?address|-token|-link)?|eml|contact|enc)$/;
 const LOCAL_ATTRIBUTE = /^data-(?:[\w-]*-)?(?:user(?:name)?|name|local|account|mailbox|prefix)$/;
 const DOMAIN_ATTRIBUTE = /^data-(?:[\w-]*-)?(?:domain|host|website|server)$/;
+const NEVER_TELLING = new Set('class id style src srcset sizes d rel type width height target role'.split(' '));
 const TELLING_NAME = /^onclick$|^first$|^content$|^data-.*(?:mail|eml|contact|enc|domain|host|website|server)/;
 const TELLING_VALUE = /@|mail|ma(?:li|i)to|znvygb|bWFpbHRv|javascript:.*['"%]/i;
 const MAX_NESTED_CHARS = 200;
@@ -14,8 +15,10 @@ const FORM_FIELDS = new Set(['input', 'textarea', 'form', 'script']);
 
 /** A quick test that spares nearly every tag the closer look of `emailsInTag`. */
 export function mayHoldEmail(attributes: Attributes): boolean {
-  for (const key of attributes.keys())
+  for (const key of attributes.keys()) {
+    if (NEVER_TELLING.has(key)) continue;
     if (TELLING_NAME.test(key) || TELLING_VALUE.test(attributes.get(key) ?? '')) return true;
+  }
   return false;
 }
 

@@ -14,8 +14,8 @@ const HAS_WORDS = /[^\s|·•–—-]/;
 const QUOTATION = /^["“„«].{25}|[.!]["”“»]$|[★⭐]{3}/;
 const SIGNED_QUOTATION = /^["“„«].*["”“»] ?[-–—~]/;
 const PRAISE = new RegExp(
-  `[★⭐]{3}|\\b${anyOf(`
-    (?:highly|would|definitely|i)_recommend (?:use|hire)_them they_(?:did|were) great_(?:work|job|service) lorem_ipsum
+  `^[★⭐ ]{3,}$|\\b${anyOf(`
+    (?:highly|would|definitely|i)_recommend (?:use|hire)_them they_(?:did|were) ^great_(?:work|job|service) lorem_ipsum
     (?:was|were|has_been)_(?:fantastic|amazing|outstanding|excellent|a_pleasure) (?:exceeded|transformed)_(?:our|my) their_(?:service|team)
     (?:sehr|nur)_(?:zu_)?empfehlen je_recommande recomiendo consiglio_vivamente aanrader`)}`,
 );
@@ -95,11 +95,15 @@ export class Layout {
     // On a team page, the card before may end with a motto.
     if (QUOTATION.test(this.textAt(index - 1)) && !this.isOnlyName(index - 2) && !this.isOnlyName(index - 3))
       return true;
+    const following = this.lines.slice(index + 1, index + 1 + CARD_LINES);
+    const nextPart = following.findIndex(({ offset, text }) => this.outline.startsPart(offset) && !titleAt(text));
+    const card = [
+      this.textAt(index - 1),
+      ...following.slice(0, nextPart < 0 ? undefined : nextPart).map(({ text }) => text),
+    ];
     // Praise that names the person is about them.
     const [given = ''] = line.names[0]?.name.split(' ') ?? [];
-    return [-1, 1, 2, 3]
-      .map((step) => this.textAt(index + step))
-      .some((text) => PRAISE.test(fold(text)) && !text.includes(given));
+    return card.some((text) => PRAISE.test(fold(text)) && !text.includes(given));
   }
 
   /** The firm that a card names under its name and title. */

@@ -12,7 +12,7 @@ const ARTICLE = "(?:(?:the|das|de[nr]|die|le|la|el|il|lo|het|de) |l')";
 const LEAD_IN = new RegExp(`^${ARTICLE}?(?:${BUSINESS} )?`);
 const END_OF_NAME = /[,.;:!|]| (?:is|was|in|and|has|with|wurde|ist|a|est|since|seit)\b/;
 const PLAIN_BUSINESS = new RegExp(
-  `^(?:${OURS} (?:[a-z]+ ){0,2}|${ARTICLE})?${BUSINESS}(?: ?[^a-z ]| ?$| (?:in|since|and|with|seit|en|depuis|is|ist|est?)\\b)`,
+  `^(?:${OURS} (?:[a-z]+ ){0,2}|${ARTICLE})?${BUSINESS}(?!-[a-z])(?: ?[^a-z ]| ?$| (?:in|since|and|with|seit|en|depuis|is|ist|est?)\\b)`,
 );
 // In "we support Hope House, run by" and "we are members of the Guild, founded by", the deed is about another.
 const WE_ARE = anyOf("we_(?:are|were|have_been) we're wir_(?:sind|wurden) (?:sind|wurden|werden)_wir nous_sommes");

@@ -22,12 +22,12 @@ const TITLE_TO_NAME =
 // "Verantwortlich für den Inhalt nach § 55 Abs. 2 RStV:"
 const STATUTE = /^ (?:nach|gem|i\.|im sinne|fur|§|\()[^:]{0,70}:? ?$/;
 const INTRODUCER = new RegExp(
-  `(?:\\b${anyOf("our unsere?[mnr]? notre nuestr[oa] nostr[oa] onze by meet with to leadership_of i'm durch:?(?:_(?:den|die|ihren?))? par_(?:son|sa)")}|[,;–—-]) $`,
+  `(?:\\b${anyOf("our unsere?[mnr]? notre nuestr[oa] nostr[oa] onze by meet with (?:talk|speak|directly)_to leadership_of i'm durch:?(?:_(?:den|die|ihren?))? par_(?:son|sa)")}|[,;–—-]) $`,
 );
 const BYGONE =
-  /\b(?:former(?:ly)?|late|previous(?:ly)?|retired|passed away|grand(?:father|mother|pa)|ehemalige?[rn]?|fruhere?[rn]?|(?:ur)?gro(?:ss|ß)vater|ancien(?:ne)?|grand-pere|abuelo|nonno)\b/;
+  /\b(?:former(?:ly)?|late|previous(?:ly)?|before joining|prior to|retired|passed away|grand(?:father|mother|pa)|ehemalige?[rn]?|fruhere?[rn]?|(?:ur)?gro(?:ss|ß)vater|ancien(?:ne)?|grand-pere|abuelo|nonno)\b/;
 const CREDITED =
-  /\b(?:(?:posted|written|reviewed) by|(?:trained|studied|worked) (?:under|with)|refer\w* (?:\w+ )?to|in (?:loving )?memory of|(?:practice|business) from|(?:by|to|with) president|district attorney|mayor|judge|our client,(?: \w+)?) $|generator|^quelle:/;
+  /\b(?:(?:posted|written|reviewed) by|(?:trained|studied|worked) (?:under|with)|refer\w* (?:\w+ )?to|in (?:loving )?memory of|(?:practice|business) from|(?:by|to|with) president|district attorney|mayor|judge|our client,(?: \w+)?) $|generator(?:\.de)? (?:von|der) |^quelle:/;
 const GONE =
   /^[^.]{0,30}(?:passed away|\bdied|\bretired(?! (?!in|after|from|last)[a-z])|verstorben|ruhestand|†|\(19\d\d ?[-–] ?\d{4}\))/;
 const WHEN = `(?: (?:back )?(?:in|im|en|nel|em|w|\\d{4})(?: (?!and |\\w+ed )[a-z\\d]+,?){0,5})?`;
@@ -122,7 +122,7 @@ export function roleAround(before: string, after: string, ownName: OwnName): Rol
 
 /** Whether the words around a name show an author, another firm's person, or one who has gone. */
 export function isOutsider(before: string, after: string, ownName: OwnName): boolean {
-  const firm = /^ (?:of|from|at) (?=[A-Z]\S+ [A-Z])/.exec(after)?.[0];
+  const firm = /^ (?:of|at) (?=[A-Z]\S+ [A-Z])/.exec(after)?.[0];
   if (firm && !ownName.isObject(fold(after.slice(firm.length, CONTEXT_CHARS)))) return true;
   // Alone, "Led by Ann Lee" is said of a class or a tour.
   if (!after && /^(?:led|run) by $/i.test(before)) return true;
