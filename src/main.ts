@@ -23,6 +23,7 @@ const STOP_WITHIN_MS = 25_000;
 /** From format 1 to format 2, in order. */
 const MIGRATION_STEPS: Record<string, MigrationStep> = {
   jobs: async (store) => (await import('./jobs/migration.js')).migrateJobs(store),
+  purchases: async (store) => (await import('./tools/jobs/purchase-migration.js')).migratePurchases(store),
   lists: async (store) => (await import('./leads/projects.js')).migrateLists(store),
 };
 

@@ -24,6 +24,8 @@ export function readArguments(tool: Tool, raw: unknown): JsonObject {
     if (schema) {
       const read = coerce(value, schema);
       if (read !== undefined) args[name] = read;
+      // An empty list of IDs chooses no lead, where no list chooses them all.
+      else if (name === 'ids' && Array.isArray(fromJsonText(value))) args.ids = [];
     } else if (name !== CLIENT_ADDED && !isUnset(value)) unknown.push(name);
   }
   if (unknown.length) {

@@ -180,6 +180,7 @@ describe('a list without a token', () => {
       await leads('PATCH', '', { set: { status: 'all' } }),
       await leads('PATCH', '', { project: 'other', ids: [before[0].id], set: { status: 'x' } }),
       await leads('DELETE'),
+      await leads('DELETE', '?ids=&confirm=true'),
       await leads('DELETE', '?limit=1000'),
       await leads('DELETE', '?suppress=true'),
       await find({ tool: 'delete_leads', arguments: { confirm: true } }),

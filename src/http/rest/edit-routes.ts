@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { isUnset } from '../../tools/arguments.js';
 import { deleteLeads } from '../../tools/projects/delete-leads.js';
 import { updateLeads } from '../../tools/projects/update-leads.js';
+import { HttpError } from '../errors.js';
 import { jsonBody, MAX_JSON_BYTES } from './request.js';
 import { answerWithTool, projectOf, queryArguments, type Route } from './route.js';
 import { argumentsOf, projectParams, replyAnswer } from './schemas.js';
@@ -47,7 +49,13 @@ export const deleteRoute: Route = {
   query: argumentsOf(deleteLeads, ['project', 'search', 'suppress', 'jobId', 'person']),
   answer: replyAnswer('How many leads were deleted.'),
   errors: ['NOT_FOUND'],
-  handle: (call) => answerWithTool('delete_leads', { ...queryArguments(call), project: projectOf(call) }, call),
+  handle(call) {
+    const args = queryArguments(call);
+    // A script's empty variable would otherwise read as no filter.
+    const blank = Object.keys(args).find((name) => [args[name]].flat().some(isUnset));
+    if (blank) throw new HttpError('VALIDATION_ERROR', `"${blank}" is empty. Nothing was deleted.`);
+    return answerWithTool('delete_leads', { ...args, project: projectOf(call) }, call);
+  },
 };
 
 export const deleteJobRoute: Route = {
