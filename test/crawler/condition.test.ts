@@ -95,7 +95,7 @@ describe("somebody else's address", () => {
     '<footer>Designed by oakstudio@gmail.com</footer>',
     '<h3>Hébergeur</h3><p>Oak SAS<br>Tél. +33 1 99 00 12 34<br>hello@oak.example</p>',
     '<p>Zuständige Aufsichtsbehörde:<br>Landesamt<br>Tel. +49 30 23125042<br>post@amt.example</p>',
-    '<p>You may complain to the ICO on +44 20 7946 0123.</p>',
+    '<p>You may complain to the ICO on +44 20 7946 0123 or post@office.example</p>',
     '<p>You may complain to casework@ico.org.uk, or ask support@wix.com</p>',
   ])('is left out of %s', async (html) => {
     const site = await readHtml(`<p>acme@gmail.com</p>${html}`);
