@@ -104,8 +104,9 @@ describe('columns', () => {
     expect((await records({})).map(({ credit }) => credit.slice(0, 8))).toEqual(['Overture', '', '', '']);
   });
 
-  it('can be filtered by any header that has a value', async () => {
-    const [headers, row] = await lists.table('leads');
+  it.each([undefined, 'hubspot', 'salesforce'])('can be filtered by any header of the preset %s', async (preset) => {
+    const [headers, ...rows] = await lists.table('leads', { preset });
+    const row = rows[preset ? 1 : 0];
     for (const header of headers.filter((name, column) => row[column] && name !== 'Leadline version')) {
       const { total } = await lists.exportReply('leads', { where: [`"${header}" present`] });
       expect([header, total > 0]).toEqual([header, true]);

@@ -336,6 +336,11 @@ describe("other programs' exports", () => {
       { name: 'Oak', address: '1 Oak St, Austin', street: '1 Oak St', city: 'Austin' },
     ],
     [
+      "a scraper's lists",
+      { Emails: "['ana [at] oak.example']", Websites: "['https://oak.example']" },
+      { emails: ['ana@oak.example'], website: 'https://oak.example' },
+    ],
+    [
       'German Outlook',
       { Firma: 'Oak', 'Telefon Assistent': '+49 40 5550109', 'Fax geschäftlich': '+49 40 5550108' },
       { name: 'Oak' },
@@ -367,6 +372,10 @@ describe("other programs' exports", () => {
     ],
   ])('reads %s', async (_, row, fields) => {
     expect(await fieldsOf(Papa.unparse([row]))).toEqual([fields]);
+  });
+
+  it('takes no lead from a total of millions', async () => {
+    expect(await column('Company,Revenue\nOak,1250000\nTotal,1250000', 'name')).toEqual(['Oak']);
   });
 
   it('takes no lead from the time under a QuickBooks report', async () => {
@@ -504,6 +513,20 @@ describe('headers', () => {
     const text = (domain: string) => `Business,Owner Email,Website\nThe Shop,ana@${domain},oak.example`;
     expect(await column(text('oak.example'), 'emails')).toEqual([['ana@oak.example']]);
     expect(await column(text('seller.example'), 'emails')).toEqual([undefined]);
+  });
+
+  it('takes no address or site under a header that names somebody else', async () => {
+    const text =
+      'Company,Landlord Email,Insurance Website\nOak,l@land.example,cover.example\nElm,m@lord.example,safe.example';
+    expect(await fieldsOf(text)).toEqual([{ name: 'Oak' }, { name: 'Elm' }]);
+    const own = 'Company,Dentist Email\nOak,ana@oak.example\nElm,bo@smiles.example';
+    expect(await column(own, 'emails')).toEqual([['ana@oak.example'], ['bo@smiles.example']]);
+  });
+
+  it('takes Nombre for a first name beside a surname', async () => {
+    expect(await fieldsOf('Nombre de la empresa,Nombre,Apellidos\nOak,Ana,Roe')).toEqual([
+      { name: 'Oak', contactName: 'Ana Roe' },
+    ]);
   });
 
   it('takes Name for a surname beside a first name', async () => {

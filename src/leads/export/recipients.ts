@@ -1,16 +1,10 @@
-import humanparser from 'humanparser';
 import { LRUCache } from 'lru-cache';
 import type { Row } from '../../base/reply.js';
 import { mailboxKindOf } from '../../crawler/contacts/emails/address.js';
 import { FILE_CELLS, type RowWithCells } from '../../rows/fields.js';
+import { splitName } from '../../rows/person-name.js';
 import { meaningOf } from '../import/headers.js';
 import type { Business, Person } from '../lead.js';
-
-/** The library takes off one title and one suffix, and knows few of either. */
-const TITLES = /^(?:(?:prof|dr|dra|med|dent|vet|dipl|ing|mag|herr|frau|mr|mrs|ms|mme|atty)\b\.?[ -]+)+(?=\S)/i;
-const CREDENTIALS =
-  /(?:,? +(?:(?:D\.?D\.?S|D\.?M\.?D|M\.?D|D\.?V\.?M|Ph\.?D|Esq|CPA|MBA|FAGD|MSD|RN|NP|JD|Jr|Sr)\.?))+$|(?<=\S \S+),(?: ?[A-Z][A-Z.-]{1,6},?)+$/;
-const NAME_OPTIONS = { extraCompound: ['le', 'dos', 'das', 'zu'], ignoreSuffix: ['ma', 'pe', 'apr'] };
 
 export interface Recipient {
   email?: string;
@@ -64,13 +58,8 @@ function sharedInbox(row: Row, [first]: string[]): string | undefined {
 
 function namesOf({ name, role }: Person, row: RowWithCells): Recipient {
   const given = namesInFile(row);
-  if (name === [given.firstName, given.lastName].filter(Boolean).join(' ')) return { ...given, role };
-  const untitled = name.slice(0, 200).replace(CREDENTIALS, '').trim();
-  const plain = untitled.replace(TITLES, '');
-  // "Dr. Roe" has no first name.
-  if (plain !== untitled && !plain.includes(' ')) return { lastName: plain, role };
-  const { firstName, lastName } = humanparser.parseName(plain, NAME_OPTIONS);
-  return { firstName, lastName, role };
+  const isAsGiven = name === [given.firstName, given.lastName].filter(Boolean).join(' ');
+  return { ...(isAsGiven ? given : splitName(name)), role };
 }
 
 const subjects = new LRUCache<string, string>({ max: 2000, memoMethod: (header) => meaningOf(header)?.subject ?? '' });

@@ -71,7 +71,11 @@ export function fieldByHeader({ words, meaning, values }: SampledColumn): Column
 }
 
 /** The contacts in a column whose header names no field. `named` are the columns whose headers do. */
-export function columnByValues(column: SampledColumn, named: FieldColumn[]): FieldColumn | undefined {
+export function columnByValues(
+  column: SampledColumn,
+  named: FieldColumn[],
+  hasCompanies: boolean,
+): FieldColumn | undefined {
   const { position, words, meaning, values } = column;
   if (OTHER_MEANING.test(words) || !mostly(values, kindOf)) return undefined;
   const as = (field: ColumnField, group = ''): FieldColumn => ({ position, field, rank: GUESSED_RANK, group });
@@ -83,18 +87,22 @@ export function columnByValues(column: SampledColumn, named: FieldColumn[]): Fie
   const isOpen = isSilent || (meaning && meaning.subject !== 'link') || /\b(?:reach|contacts?|kontakt)\b/.test(words);
   const has = (field: ColumnField): boolean => named.some((other) => other.field === field);
 
-  const isBorneOut = (): boolean =>
-    mostly(column.rows, (cells) => {
-      const domain = bare(cells[position]).toLowerCase().replace(/^.*@/s, '');
-      const isSite = ({ field, position: at }: FieldColumn): unknown =>
-        field === 'website' && cells[at]?.includes(domain);
-      return named.some(isSite) || isOwnSite(domain, cells, named);
-    });
+  const bearsOut = (cells: string[]): boolean => {
+    const domain = bare(cells[position]).toLowerCase().replace(/^.*@/s, '');
+    const isSite = ({ field, position: at }: FieldColumn): unknown =>
+      field === 'website' && cells[at]?.includes(domain);
+    return named.some(isSite) || isOwnSite(domain, cells, named);
+  };
+  const isBorneOut = (): boolean => mostly(column.rows, bearsOut);
 
   if (OWNER_OR_COLLEAGUE.test(words)) {
     const isVaried = values.length > 2 && !sharesDomain(values);
     return kind === 'emails' && !has(kind) && (isVaried || isBorneOut()) ? as(kind) : undefined;
   }
+  // "Landlord Email" says whose it is. It is the business's only if a row shows so, which no free mailbox can.
+  const isSomebodys = !isOpen && /\w (?:e ?mail(?: address)?|web ?site)$/.test(words);
+  const isAtSite = (text: string): boolean => !text.includes('@') || siteOfEmail(text.toLowerCase()) !== undefined;
+  if (isSomebodys && hasCompanies && mostly(values, isAtSite) && !column.rows.some(bearsOut)) return undefined;
   if (kinds.size > 1) return isOpen || hint ? as('contact') : undefined;
   if (kind === 'emails') {
     // Beside the lead's own address, one under an unknown header is as likely to be somebody else's.

@@ -22,7 +22,7 @@ export const SUBJECTS: Partial<Record<Subject, string>> = {
   address: 'address formattedaddress adresse anschrift direccion indirizzo endereco morada adres addr location',
   street: 'street road addressline firstline secondline strasse str rue calle straat rua ulica',
   houseNumber: 'housenumber houseno streetnumber hausnummer hausnr huisnummer',
-  city: 'city town village locality suburb ort stadt ville ciudad citta cidade plaats woonplaats miasto',
+  city: 'city town village locality suburb ort stadt ville ciudad poblacion localidad citta cidade plaats woonplaats miasto',
   region:
     'state statecounty statecode usstate province provincecode stateorprovince region bundesland kanton provincia',
   postalCode: 'postalcode postcode zip zipcode ziporpostalcode pincode plz postleitzahl codepostal codigopostal cp cep',
@@ -33,7 +33,7 @@ export const SUBJECTS: Partial<Record<Subject, string>> = {
     www domain domainname`,
   link: 'url link page uri href',
   emails: 'email emailid mail courriel correo correoelectronico epost',
-  phone: `phone telephone tel telefon telefono telefone telefoon rufnummer landline festnetz contactnumber contactno
+  phone: `phone telephone tel telefon telefono telefone telefoon rufnummer durchwahl landline festnetz contactnumber contactno
     directdial whatsapp sms tollfree ph`,
   callingCode: `callingcode countrycallingcode dialcode dialingcode diallingcode phonecode phonecountrycode phoneprefix
     countryphonecode countrydialcode mobilecountrycode isdcode landervorwahl landesvorwahl indicatif`,
@@ -72,7 +72,7 @@ export const QUALIFIERS: Record<Qualifier, string> = {
   person: 'person contact dealcontact kontakt ansprechpartner contacto contatto contato contactpersoon decisionmaker',
   work: `work office corporate hq headquarters registered physical direct arbeit geschaftlich dienstlich buro
     professionnel bureau travail trabajo werk`,
-  primary: 'primary main first preferred default haupt principal',
+  primary: 'primary main first preferred default best haupt zentrale principal',
   secondary:
     'secondary second tertiary third other additional supplemental alternate alternative alt weitere weiterer autre otro',
   home: 'home personal private privat personnel domicile',
@@ -82,7 +82,7 @@ export const QUALIFIERS: Record<Qualifier, string> = {
   shipping: 'shipping delivery liefer',
   number: 'number no nr num nummer numero',
   filler: `value of de du del di the s full combined complete formatted unformatted international national associated
-    profile handle username google average avg legal fixe fijo`,
+    profile handle username google average avg legal fixe fijo la verified valid public general allgemein`,
 };
 
 /** The column is about something else than how to reach the lead. */

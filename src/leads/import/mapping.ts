@@ -60,7 +60,8 @@ export function mapColumns(table: Pick<Table, 'headers' | 'width' | 'rows'>): Ma
   const isFree = ({ position }: SampledColumn): boolean => !columns.some((column) => column.position === position);
   // An empty Website column must not keep a filled one under another header from being read.
   const named = columns.filter(({ position }) => sampled[position]?.values.length);
-  columns.push(...users.filter(isFree).flatMap((column) => columnByValues(column, named) ?? []));
+  const hasCompanies = named.some((column) => isCompany(column, sampled));
+  columns.push(...users.filter(isFree).flatMap((column) => columnByValues(column, named, hasCompanies) ?? []));
   settleNames(columns, sampled, users.filter(isFree), table.headers === undefined);
   for (const column of columns) {
     const sample = column.field === 'website' && sampled[column.position];
@@ -175,7 +176,11 @@ function namedColumn({ position, meaning }: SampledColumn, field: ColumnField): 
   return { position, field, rank: subject === field ? rank : 0, group };
 }
 
-/** A bare Name is a person's beside a Company, a surname beside a first name, and otherwise the lead's. */
+function isCompany({ field, position }: FieldColumn, sampled: SampledColumn[]): boolean {
+  return field === 'name' && !!sampled[position]?.meaning?.qualifiers.some((word) => /company|account/.test(word));
+}
+
+/** A bare Name is a person's beside a Company, one part of a name beside the other, and otherwise the lead's. */
 function settleNames(
   columns: FieldColumn[],
   sampled: SampledColumn[],
@@ -184,14 +189,15 @@ function settleNames(
 ): void {
   const filled = columns.filter(({ position }) => sampled[position]?.values.length);
   const has = (...fields: ColumnField[]): boolean => filled.some(({ field }) => fields.includes(field));
-  const isCompany = ({ field, position }: FieldColumn): boolean =>
-    field === 'name' && !!sampled[position]?.meaning?.qualifiers.some((word) => /company|account/.test(word));
-  const plain = filled.find((column) => column.field === 'name' && !isCompany(column));
+  const plain = filled.find((column) => column.field === 'name' && !isCompany(column, sampled));
   const isListing = has('placeId', 'reviewCount');
   if (plain && has('firstName') && !has('lastName') && sampled[plain.position]?.meaning?.qualifiers.length === 0) {
     plain.field = 'lastName';
+  } else if (plain && has('lastName') && /^nom(?:br)?e$/.test(sampled[plain.position]?.words ?? '')) {
+    plain.field = 'firstName';
   } else if (plain && isListing) plain.rank = -10;
-  else if (plain && filled.some(isCompany)) Object.assign(plain, { field: 'contactName', rank: 10 });
+  else if (plain && filled.some((column) => isCompany(column, sampled)))
+    Object.assign(plain, { field: 'contactName', rank: 10 });
   else if (plain) plain.rank = 10;
 
   if (filled.some(isName)) return;

@@ -81,9 +81,12 @@ function whyNotData(cells: string[], headers: string[] | undefined): string | un
   if (cells.every((cell) => isBlank(cell) || RULER.test(cell))) return 'a dividing line';
   if (cells.every((cell) => isPlaceholder(bare(cell)))) return NO_LEAD;
   const [first = '', ...rest] = TOTAL.test(cells.find(isFilled) ?? '') ? cells.filter(isFilled) : [];
-  return first && rest.length && rest.every((cell) => /^[\d\s.,$€£%-]+$/.test(cell) && !kindOf(cell))
-    ? 'a total'
-    : undefined;
+  return first && rest.length && rest.every(isSum) ? 'a total' : undefined;
+}
+
+/** A business may be called Total, so a phone is no sum. Nine bare digits or fewer are more likely one. */
+function isSum(cell: string): boolean {
+  return /^[1-9]\d{0,8}$/.test(cell) || (/^[\d\s.,$€£%-]+$/.test(cell) && !kindOf(cell));
 }
 
 /** `a.example, b.example` is two leads, where `a.example, info@a.example` is one. */

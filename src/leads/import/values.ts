@@ -43,7 +43,7 @@ export function readFlag(text: string): boolean | undefined {
 export function contactsIn(cell: string, kind: ContactKind): string[] {
   if (cell.length > LONGEST_CONTACT_CELL) return [];
   const text = /[^ -~]/.test(cell) ? cell.replace(/\p{Cf}/gu, '').normalize('NFKC') : cell;
-  if (kind === 'emails') return text.includes('@') ? emailsIn(text) : [];
+  if (kind === 'emails') return /@|at[\])]/i.test(text) ? emailsIn(text) : [];
   return kind === 'website' ? sitesIn(text) : phonesIn(text);
 }
 
@@ -105,6 +105,7 @@ function emailsIn(text: string): string[] {
   const words = text
     .toLowerCase()
     .replaceAll('’', "'")
+    .replace(/ ?[[(]at[\])] ?/g, '@')
     .replace(/https?:\/\/\S+/g, '')
     .split(/[\s,;|/:?<>()[\]"“”]+/);
   return words.map((word) => word.replace(/^['‘]|['.]$/g, '')).filter((word) => EMAIL.test(word));
@@ -118,6 +119,8 @@ function isSite(word: string): boolean {
 
 function sitesIn(text: string): string[] {
   if (PLAIN_LINK.test(text)) return isSite(text) ? [text] : [];
-  const words = text.split(/[,;|]?\s+|[,;|](?=https?:|[\w.-]+\.[a-z]{2,}(?:[,;|/]|$))/i);
+  // Scrapers write a list as `['a', 'b']`.
+  const listed = /^\[['"]/.test(text) ? text.replace(/[[\]'"]/g, '') : text;
+  const words = listed.split(/[,;|]?\s+|[,;|](?=https?:|[\w.-]+\.[a-z]{2,}(?:[,;|/]|$))/i);
   return words.filter(isSite).map((word) => word.replace(/^\*?[@.]/, ''));
 }
