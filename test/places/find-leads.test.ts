@@ -94,6 +94,17 @@ describe('a search', () => {
     expect(await found({ onlyWithoutWebsite: true })).toEqual(['Next', 'Unscored']);
   });
 
+  it('merges a misplaced copy of a listing, and keeps the branch down the road', async () => {
+    const listing = { name: 'Smiles', category: 'dental_clinic', phones: ['5125550100'], longitude: -97.7 };
+    overture.publish([
+      { ...listing, confidence: 0.9, street: '1 Main St', latitude: 30.3 },
+      { ...listing, confidence: 0.8, street: '90 Main St', latitude: 30.303 },
+      { ...listing, confidence: 0.7, street: '1 Main St.', latitude: 30.297 },
+    ]);
+    const { items } = await find();
+    expect(items.map(({ address }) => address.split(',')[0])).toEqual(['1 Main St', '90 Main St']);
+  });
+
   it('puts what the site says now before what the data holds', async () => {
     const site = await serveSite({ '/': '<a href="mailto:now@smiles.example">Write to us</a>' });
     overture.publish(madeUpPlaces(1, { websites: [site.url], emails: ['then@smiles.example'] }));

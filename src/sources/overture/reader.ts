@@ -7,6 +7,7 @@ import type { PlacesFile } from './catalogue.js';
 import { type Listing, listingsIn } from './listings.js';
 import { type Match, matchesIn, type Wish } from './matches.js';
 import { type RowGroup, rowGroupsOf } from './row-group.js';
+import { withTwinsTogether } from './twins.js';
 
 export interface ReadingPlan extends Wish {
   /** How many places are ranked together. An area with more is read part by part, and only as far as needed. */
@@ -21,7 +22,6 @@ const READING_MB = 60;
 const HELD = { least: 4000, mostAtFirst: 30_000, growth: 5 };
 /** Listings are built in lots, since each lot unpacks its row groups' columns anew. */
 const LOT = { least: 1000, most: 5000, growth: 4 };
-const SAME_BUSINESS_KM = 0.15;
 
 /** The listings that fit, in lots. Their order depends on the files and the plan alone, so a replay repeats it. */
 export async function* readListings(
@@ -120,25 +120,4 @@ async function listingsOf(matches: Match[], plan: ReadingPlan): Promise<Listing[
   const listings = await fromEach(groups, plan, (group) => listingsIn(group, inGroup(group)));
   const byMatch = new Map(listings.map((listing) => [listing.match, listing]));
   return withTwinsTogether(matches.flatMap((match) => byMatch.get(match) ?? []));
-}
-
-/**
- * Moves a listing up behind a better one that has its phone and lies beside it. The pipeline can then merge the two,
- * though it stops at the target.
- */
-function withTwinsTogether(listings: Listing[]): Listing[] {
-  const sets: Listing[][] = [];
-  const lastByPhone = new Map<string, Listing[]>();
-  for (const listing of listings) {
-    const phone = listing.phones[0]?.replace(/\D/g, '').slice(-9);
-    const twins = phone ? lastByPhone.get(phone) : undefined;
-    if (twins?.[0] && distanceKm(twins[0].match, listing.match) <= SAME_BUSINESS_KM) {
-      twins.push(listing);
-      continue;
-    }
-    const own = [listing];
-    sets.push(own);
-    if (phone) lastByPhone.set(phone, own);
-  }
-  return sets.flat();
 }
