@@ -10,6 +10,8 @@ const LEADS = Number(process.argv[2] ?? 200_000);
 const EDITS = Number(process.argv[3] ?? 10_000);
 const FILE_ROWS = 50_000;
 const TARGET = { requests: 20, mb: 5 };
+/** It cannot meet the target: deleted leads must leave the store at once, so each one's segment is rewritten. */
+const SCATTERED_DELETION = 'delete ten, far apart';
 const STORAGE_ROUTES = /^\w+ \/(key-value-stores|request-queues)/;
 const env = { LEADLINE_ALLOW_PRIVATE_HOSTS: '1' };
 const project = 'crm';
@@ -54,6 +56,7 @@ async function coldCalls() {
     ['correct an email by ID', 'update_leads', { rows: [{ id: idAt(7), email: 'jo@corrected.example' }] }],
     ['set the status of ten, far apart', 'update_leads', { ids: scattered(3), set: { status: 'contacted' } }],
     ['delete by ID', 'delete_leads', { ids: [idAt(LEADS / 4)] }],
+    [SCATTERED_DELETION, 'delete_leads', { ids: scattered(5) }],
     ['get_project, afterwards', 'get_project', {}],
   ];
   const rows = [];
@@ -109,4 +112,4 @@ if (LEADS) await coldCalls();
 if (EDITS) await warmCalls();
 await site.close();
 console.log(misses.length ? `\nMissed: ${misses.join('; ')}` : '\nEvery target is met.');
-process.exitCode = misses.length ? 1 : 0;
+process.exitCode = misses.some((label) => label !== SCATTERED_DELETION) ? 1 : 0;

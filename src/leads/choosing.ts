@@ -4,6 +4,7 @@ import { type FilterArguments, RowSelector } from '../rows/filter.js';
 import { type Lead, leadRow } from './lead.js';
 
 const IDS_NAMED = 10;
+export const NO_IDS = '"ids" is empty, so no lead was chosen. For the whole project, leave it out.';
 
 export interface LeadChoice {
   serials: number[];

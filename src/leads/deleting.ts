@@ -1,6 +1,6 @@
 import type { Reply } from '../base/reply.js';
 import type { FilterArguments } from '../rows/filter.js';
-import { chooseLeads, type LeadChoice, unconfirmed, unknownLeads } from './choosing.js';
+import { chooseLeads, type LeadChoice, NO_IDS, unconfirmed, unknownLeads } from './choosing.js';
 import type { Project } from './project.js';
 import type { Projects } from './projects.js';
 import type { Draft } from './storage/draft.js';
@@ -22,6 +22,7 @@ export async function deleteById(
   ids: string[],
   { dryRun }: DeletionTerms,
 ): Promise<Reply> {
+  if (!ids.length) return { status: 'empty', deleted: 0, notes: [NO_IDS] };
   return projects.change(project.summary.name, async (draft) => {
     const held = draft.leadCount;
     const serialsOf = new Map(ids.map((id) => [id, serialOf(draft.manifest, id) ?? 0]));

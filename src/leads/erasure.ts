@@ -84,9 +84,12 @@ export async function erasePerson(
   if (dryRun) return { status: 'estimate', notes: [`This would erase ${what}.`] };
   if (!confirm) throw unconfirmed(`This erases ${what}.`);
   const importId = randomBytes(5).toString('hex');
-  // The entry is filed under their hashes, but holds none of their values.
+  // Their entries, this one and any earlier, stay filed under their hashes but hold none of their values.
   const entry = { lead: { found: { importId } }, filing: ENTRY_RULES.filingOf({ found: person.contacts }) };
-  await projects.changeDoNotContact((draft) => draft.append([[entry]]));
+  await projects.changeDoNotContact(async (draft) => {
+    await draft.append([[entry]]);
+    await draft.rewriteAll((held) => (person.isIn(held.found) ? { ...held, found: person.strip(held.found) } : held));
+  });
   // Jobs come first, since one that is finished here may still add to a project.
   await holdings.rewriteJobs(person.learn);
   for (const { name } of await projects.list()) {

@@ -7,7 +7,16 @@ import type { DoNotContact } from './do-not-contact.js';
 import { Editor, UnreadableEdit } from './editor.js';
 import { withHistory } from './history.js';
 import { leadFiling, rowKey } from './identity.js';
-import { type Business, type ImportedRow, type Lead, leadRow, type NewLead, userCells } from './lead.js';
+import {
+  type Business,
+  businessOf,
+  columnAmong,
+  type ImportedRow,
+  type Lead,
+  leadRow,
+  type NewLead,
+  userCells,
+} from './lead.js';
 import type { Addition, Draft } from './storage/draft.js';
 import { type Filing, hashKey } from './storage/key-table.js';
 import { serialOf } from './storage/manifest.js';
@@ -30,7 +39,7 @@ export interface ImportRequest {
 }
 
 export interface ImportResult {
-  /** For each of `leads`. A row is `corrected` when it is held, and the user's mapping or encoding now changes it. */
+  /** For each of `leads`. A row is `corrected` when it is held, and a mapping, an encoding or a new cell now changes it. */
   outcomes: ('added' | 'unchanged' | 'corrected')[];
   updated: string[];
   missing: string[];
@@ -53,6 +62,7 @@ async function addRows(draft: Draft, request: ImportRequest): Promise<ImportResu
   const outcomes: ImportResult['outcomes'] = [];
   const added = new Set<number>();
   const remapped = new Map<number, { position: number; imported: ImportedRow }>();
+  const annotated = new Map<number, { position: number; cells: Record<string, string> }>();
   async function* unheld(): AsyncIterable<Addition[]> {
     for await (const batch of request.leads()) {
       const additions: Addition[] = [];
@@ -65,7 +75,8 @@ async function addRows(draft: Draft, request: ImportRequest): Promise<ImportResu
         if (isNew && held + added.add(rowHash).size <= MAX_PROJECT_LEADS) {
           additions.push({ lead, filing: leadFiling(lead, rowHash) });
         }
-        const { imported } = lead;
+        const { imported, edits } = lead;
+        if (serial && edits?.cells) annotated.set(serial, { position: outcomes.length, cells: edits.cells });
         if (serial && imported && (imported.sheet.isChosen || garbled))
           remapped.set(serial, { position: outcomes.length, imported });
         outcomes.push(isNew ? 'added' : 'unchanged');
@@ -87,7 +98,27 @@ async function addRows(draft: Draft, request: ImportRequest): Promise<ImportResu
     return corrected;
   });
   if (filings.size) await draft.refile(filings);
+
+  const editor = new Editor(draft);
+  await draft.revise(annotated.keys(), (lead) => {
+    const row = annotated.get(lead.serial);
+    const filled = row ? withGapsFilled(lead, row.cells, editor) : lead;
+    if (row && filled !== lead) outcomes[row.position] = 'corrected';
+    return filled;
+  });
   return outcomes;
+}
+
+/** An export without IDs does not say how old it is, so its cells go only where the lead has never had one. */
+function withGapsFilled(lead: Lead, cells: Record<string, string>, editor: Editor): Lead {
+  const used = Object.keys(userCells(lead));
+  const gaps = Object.entries(cells).filter(([column]) => !columnAmong(used, column));
+  try {
+    return editor.apply(lead, { extra: Object.fromEntries(gaps) });
+  } catch (error) {
+    if (error instanceof UnreadableEdit) return lead;
+    throw error;
+  }
 }
 
 function isReadAlike(held: ImportedRow | undefined, row: ImportedRow): boolean {
@@ -126,6 +157,7 @@ async function applyRevisions(
     const changes = revision ? freshChanges(lead, revision, doNotContact) : {};
     try {
       const edited = editor.apply(lead, changes);
+      if (isAnotherBusiness(lead, edited)) throw new UnreadableEdit("its Leadline ID is another business's");
       if (edited === lead || looksAlike(lead, edited)) return withTaken(lead, revision?.version, changes);
       updated.push(id);
       return withTaken(withHistory(lead, edited, draft.manifest.exports.count), revision?.version, changes);
@@ -152,6 +184,15 @@ function screened(lead: Lead, doNotContact: DoNotContact): Lead {
   const screen = <T extends { found?: Business | null }>(state: T): T =>
     state.found ? { ...state, found: doNotContact.withoutListed(state.found) } : state;
   return { ...screen(lead), past: lead.past?.map(screen) };
+}
+
+/** As when a sheet is sorted without its ID column. */
+function isAnotherBusiness(lead: Lead, edited: Lead): boolean {
+  if (lead === edited) return false;
+  const [before, after] = [businessOf(lead), businessOf(edited)];
+  const replaced = (field: string): boolean =>
+    !!before[field] && !!after[field] && !isDeepStrictEqual(before[field], after[field]);
+  return replaced('name') && ['placeId', 'openId', 'npi'].some(replaced);
 }
 
 function looksAlike(lead: Lead, edited: Lead): boolean {

@@ -1,7 +1,7 @@
 import { LeadlineError } from '../base/errors.js';
 import type { Reply, Row } from '../base/reply.js';
 import type { FilterArguments } from '../rows/filter.js';
-import { chooseLeads, unconfirmed, unknownLeads } from './choosing.js';
+import { chooseLeads, NO_IDS, unconfirmed, unknownLeads } from './choosing.js';
 import type { DoNotContact } from './do-not-contact.js';
 import { Editor, UnreadableEdit } from './editor.js';
 import { type Lead, leadId } from './lead.js';
@@ -23,7 +23,8 @@ export interface UpdateRequest extends Pick<FilterArguments, 'where' | 'match'> 
 
 export async function updateLeads(projects: Projects, request: UpdateRequest): Promise<Reply> {
   const { project: name, ids, set = {}, rows, where, confirm } = request;
-  const named = rows ?? ids?.map((id) => ({ id }));
+  const named = rows ?? (where ? undefined : ids?.map((id) => ({ id })));
+  if (named?.length === 0) return { status: 'empty', updated: 0, notes: [NO_IDS] };
   if (named) return projects.change(name, (draft, doNotContact) => updateNamed(draft, named, set, doNotContact));
 
   const project = await projects.open(name);

@@ -1,4 +1,5 @@
 import { compact } from '../base/json.js';
+import { readAddress } from '../crawler/address.js';
 import { addressParts } from './address-parts.js';
 import type { DoNotContact } from './do-not-contact.js';
 import { rereadEntry, rereadSheet } from './import/reread.js';
@@ -87,5 +88,12 @@ async function sheetReaders(
 function completed(found: Business): Business {
   const source = found.npi ? 'npi' : found.placeId && 'maps';
   const parts = found.address ? addressParts(found.address) : {};
-  return compact({ ...found, ...(parts.city && parts), ...found, ...(source && { source }) });
+  const untracked = found.website?.includes('?') && readAddress(found.website)?.url;
+  return compact({
+    ...found,
+    ...(parts.city && parts),
+    ...found,
+    website: untracked || found.website,
+    ...(source && { source }),
+  });
 }

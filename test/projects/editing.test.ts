@@ -156,6 +156,14 @@ describe('update_leads', () => {
 });
 
 describe('lead IDs', () => {
+  it('choose no lead when the list is empty, even with confirm', async () => {
+    const args = { project: 'none chosen', ids: [], confirm: true };
+    await imported(args.project, ...THREE);
+    expect(await call('update_leads', { ...args, set: { status: 'won' } })).toMatchObject({ updated: 0 });
+    expect(await call('delete_leads', args)).toMatchObject({ status: 'empty', deleted: 0 });
+    expect(await call('delete_leads', { ...args, where: ['name=Oak'] })).toMatchObject({ deleted: 1, remaining: 2 });
+  });
+
   it('are never given again, after a deletion or in a project made anew', async () => {
     const project = 'reborn';
     const first = await imported(project, ...THREE);
@@ -207,6 +215,25 @@ describe('an export that comes back', () => {
     await call('update_leads', { project, ids: [id], set: { status: 'won' } });
     expect(await call('import_leads', { project, text: sheet.text() })).toMatchObject({ added: 0, updated: 0 });
     expect((await rowsOf(project))[0].status).toBe('won');
+  });
+
+  it('fills only empty columns when it has no IDs, and overwrites no lead whose ID has slipped a row', async () => {
+    const project = 'slipped';
+    const [one, two] = await found(project, [place(41), place(42)]);
+    const [bare, slipped] = [await exportedSheet(call, project), await exportedSheet(call, project)];
+    await call('update_leads', { project, ids: [two], set: { status: 'won' } });
+    for (const id of [one, two]) {
+      bare.set(id, 'Status', 'contacted');
+      bare.set(id, 'Leadline ID', '');
+    }
+    expect(await call('import_leads', { project, text: bare.text() })).toMatchObject({ added: 0, updated: 1 });
+    slipped.set(two, 'Leadline ID', one);
+    slipped.set(one, 'Leadline ID', two);
+    expect((await call('import_leads', { project, text: slipped.text() })).skipped).toHaveLength(2);
+    expect(await rowsOf(project)).toMatchObject([
+      { name: 'Practice 41', status: 'contacted' },
+      { name: 'Practice 42', status: 'won' },
+    ]);
   });
 
   it('does not take a withheld address for one that the user removed', async () => {

@@ -67,6 +67,7 @@ describe.each([
 
     await call('web_page_markdown', { urls: [team.url] });
 
+    await call('import_leads', { suppress: true, text: 'Email,Phone\njq@team.example,+1 512 200 0777' });
     const person = ['jq@team.example', '+1 512 200 0032'];
     expect((await call('delete_leads', { person })).error.code).toBe('confirmation_required');
     for (const vague of ['Joanna Quill', '200-0032']) {
@@ -74,6 +75,9 @@ describe.each([
     }
     expect(await call('delete_leads', { person, confirm: true })).toMatchObject({ deleted: 2, updated: 2 });
     expect(traces(/quill|jq@team|512\D{0,2}200\D?0032/i)).toEqual([]);
+
+    await call('import_leads', { project: 'listed', text: 'Company,Phone\nAlso listed,+1 512 200 0777' });
+    expect((await call('list_leads', { project: 'listed' })).items).toEqual([]);
 
     const runs = world.apify.runs.length;
     for (const reply of [

@@ -36,6 +36,7 @@ describe('lists of format 1', () => {
     expect([visits[0].website, accounts[0].phone, profiles[0].website]).toEqual([undefined, undefined, undefined]);
     expect(visits[0].extra['First Page Seen']).toBe('https://www.ourown.example/pricing');
     expect(dentists[0]).toMatchObject({ source: 'maps', street: '0 Main St', city: 'Austin', postalCode: '78701' });
+    expect(dentists[0].website).toMatch(/firm0\.example:\d+\/$/);
     expect((await projects.open('dentists')).summary.searches).toHaveLength(2);
     expect((await projects.knows('dentists'))({ placeId: 'place-0' })).toBe(true);
     expect((await projects.knows('visits'))({ website: 'ourown.example' })).toBe(false);

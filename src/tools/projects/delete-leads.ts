@@ -34,13 +34,13 @@ const input = z
   .refine(({ suppress, where }) => !suppress || where, 'suppress takes where')
   .refine(
     ({ project, suppress, ids, search, where, limit }) =>
-      project || !(ids || search || (!suppress && (where || limit))),
+      project || !(ids?.length || search || (!suppress && (where || limit))),
     'ids, search and a filter choose within a project',
   )
   .refine(({ sort, limit }) => !sort || limit, 'sort chooses which leads limit deletes, so it needs limit')
   .refine(({ where, match }) => where || !match, 'match needs where')
   .refine(
-    ({ ids, search, where, limit }) => atMostOne(ids, search, where || limit),
+    ({ ids, search, where, limit }) => atMostOne(ids?.length, search, where || limit),
     'give only one of ids, search and a filter',
   );
 
@@ -68,9 +68,9 @@ async function remove(args: z.output<typeof input>, context: ToolContext): Promi
   if (!(args.ids || args.where || args.limit || args.search))
     return (await erasure()).eraseProject(holdings, project, args);
   if (!project.exists) return { status: 'empty', deleted: 0, notes: project.notes };
-  if (args.ids) return deleting.deleteById(projects, project, args.ids, args);
   if (args.search) return deleting.deleteSearch(projects, project, args.search, args);
-  return deleting.deleteMatching(projects, project, args);
+  if (args.where || args.limit) return deleting.deleteMatching(projects, project, args);
+  return deleting.deleteById(projects, project, args.ids ?? [], args);
 }
 
 function holdingsOf(projects: Projects, { services: { store, dataDir, jobs }, caller }: ToolContext): Holdings {

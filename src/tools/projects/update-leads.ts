@@ -26,7 +26,7 @@ export const updateLeads = defineTool({
       confirm: z.boolean().optional(),
     })
     .refine(
-      ({ ids, where, rows }) => [ids, where, rows].filter(Boolean).length < 2,
+      ({ ids, where, rows }) => [ids?.length, where, rows].filter(Boolean).length < 2,
       'give only one of ids, where and rows',
     )
     .refine(
