@@ -57,6 +57,7 @@ export function createServices({
       fees,
       apify,
       pricingTier,
+      onApify,
       async onFinished({ id, project, startedAt, rowKind }, rows) {
         if (rowKind !== 'business' && rowKind !== 'company') return;
         await (await import('../leads/adding.js')).adoptRows(await services.projects(), project, id, startedAt, rows);
