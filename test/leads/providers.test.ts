@@ -105,6 +105,7 @@ describe('healthcare_provider_leads', () => {
     ['Urology', ['Urology', 'Urology, Pediatric Urology']],
     ['neurologists', ['Psychiatry & Neurology, Neurology']],
     ['Nurse Practitioner, Family', ['Nurse Practitioner, Family']],
+    ['family nurse practitioners', ['Nurse Practitioner, Family']],
     ['Cardiology', ['Internal Medicine, Cardiovascular Disease', 'Internal Medicine, Interventional Cardiology']],
   ])('gives for %s only that specialty, in that place', async (specialty, categories) => {
     const taxonomies = [
@@ -112,6 +113,8 @@ describe('healthcare_provider_leads', () => {
       'Urology, Pediatric Urology',
       'Psychiatry & Neurology, Neurology',
       'Psychiatry & Neurology, Psychiatry',
+      'Chiropractor, Neurology',
+      'Technician, Cardiology',
       'Family Medicine',
       'Nurse Practitioner, Family',
       'Nurse Practitioner, Acute Care',
