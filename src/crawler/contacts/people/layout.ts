@@ -79,9 +79,10 @@ export class Layout {
     let index = 0;
     for (const offset of offsets) {
       while ((this.lines[index + 1]?.offset ?? Number.POSITIVE_INFINITY) <= offset) index++;
-      const reach = this.lines[index]?.isShort ? CARD_LINES : 1;
+      const isShort = this.lines[index]?.isShort;
+      const reach = isShort ? CARD_LINES : 1;
       for (let near = index - reach; near <= index + reach; near++) {
-        if (Math.abs(near - index) <= 1 || this.lines[near]?.isShort) indexes.add(near);
+        if (near === index || (isShort && near === index + 1) || this.lines[near]?.isShort) indexes.add(near);
       }
     }
     return [...indexes].sort((a, b) => a - b);

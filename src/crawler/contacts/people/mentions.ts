@@ -62,7 +62,6 @@ class MentionReader {
     const { text, names } = line;
     const { layout, ownName } = this;
     const mentions: Mention[] = [];
-    const isQuoted = layout.isQuoted(index);
     const label = layout.labelAbove(index);
     let announced = label ? roleBefore(`${label} `, ownName) : undefined;
     let beside = layout.titlesBeside(index);
@@ -82,14 +81,19 @@ class MentionReader {
       const following = next && /^[^:]{0,30}:|\(\S+ $/.test(after) ? undefined : roleAfter(after);
       const titles = [following, ...beside].filter((title) => title !== undefined);
       const held = titles.filter((title) => ownName.isHeldHere(title));
-      const told = next ? undefined : this.roleToldLater(span, `${after}\n${layout.textAt(index + 1)}`, line);
-      const stated = isQuoted
-        ? held.filter((title) => ownName.follows(title))
-        : [...held, announced, roleAround(before, after, ownName), told, this.impliedRole(span, line, index)];
-      const roles = rankedRoles(
-        stated.filter((role) => role !== undefined),
-        after,
-      );
+      const told =
+        next || !(span.isEvident || line.isShort)
+          ? undefined
+          : this.roleToldLater(span, `${after}\n${layout.textAt(index + 1)}`, line);
+      const stated = [
+        ...held,
+        announced,
+        roleAround(before, after, ownName),
+        told,
+        this.impliedRole(span, line, index),
+      ].filter((role) => role !== undefined);
+      const isQuoted = stated.length > 0 && layout.isQuoted(index);
+      const roles = rankedRoles(isQuoted ? held.filter((title) => ownName.follows(title)) : stated, after);
       const isLabelled = !!announced && labelsName(announced, before);
       const isName =
         span.isEvident || (roles[0] && !beside.some(isSlogan) && this.isUnusualName(span, roles[0], line, isLabelled));
