@@ -167,6 +167,25 @@ describe('an edited export', () => {
     ]);
   });
 
+  it('knows the ID column in any spelling, and makes no lead of an unknown ID alone', async () => {
+    const { project, ids } = await started();
+    expect(await lists.import(project, `leadline_id,Status\n${ids[0]},won\nzzzzzz-1,lost`)).toMatchObject({
+      added: 0,
+      updated: 1,
+      skipped: [{ row: 3, reason: expect.stringContaining('no Leadline ID of this project') }],
+    });
+  });
+
+  it("takes a name and a phone typed into a preset's file that has lost a column", async () => {
+    const { project } = await started();
+    const table = (await lists.table(project, { preset: 'salesforce' })).map((row) => row.toSpliced(2, 1));
+    type(table, 1, 'First Name', 'Ana');
+    type(table, 1, 'Phone', '+1 512 555 0199');
+    expect(await lists.import(project, table)).toMatchObject({ updated: 1, unchanged: 2 });
+    const [oak] = await lists.rows(project);
+    expect([oak.contactName, oak.phone, oak.extra]).toEqual(['Ana', '+15125550199', undefined]);
+  });
+
   it('clears a cell that every export had filled, even without the version column', async () => {
     const { project, ids } = await started('imported');
     const table = (await lists.table(project)).map((row) => row.toSpliced(-2, 1));

@@ -11,7 +11,7 @@ export type Cells = Map<string, Cell>;
 export const ID_HEADER = `${OWN_PREFIX}ID`;
 /** Says which state of its lead a row shows, so that an import can tell a changed cell from a stale one. */
 export const VERSION_HEADER = `${OWN_PREFIX}version`;
-export const CREDIT_COLUMN = 'credit';
+const CREDIT_COLUMN = 'credit';
 
 /** A lead's columns, in order. Any others stand before `mapsUrl`. */
 const LEAD_COLUMNS =
@@ -97,10 +97,12 @@ export function listItemOf(name: string): { list: string; index: number } | unde
 
 /** For each header of an earlier export of leads, the name of Leadline's column; undefined for the user's own. */
 export function ownColumns(headers: string[]): (string | undefined)[] {
-  const named = (name: string): string | undefined => (name === 'ID' ? 'id' : COLUMN.test(name) ? name : undefined);
-  const prefixed = headers.map((header) =>
-    header.startsWith(OWN_PREFIX) ? named(header.slice(OWN_PREFIX.length).trim()) : undefined,
-  );
+  const named = (name: string): string | undefined => (COLUMN.test(name) ? name : undefined);
+  const prefixed = headers.map((header) => {
+    // A CRM or a script gives the header back in a spelling of its own.
+    if (/^leadline[ _-]?id(?:__c)?$/i.test(header.trim())) return 'id';
+    return header.startsWith(OWN_PREFIX) ? named(header.slice(OWN_PREFIX.length).trim()) : undefined;
+  });
   const last = headers.indexOf('firstSeen');
   const hasIds = headers.some((header) => /^(?:placeId|openId|npi)$/.test(header) || header === ID_HEADER);
   if (last < 0 || !hasIds || prefixed.includes('firstSeen')) return prefixed;

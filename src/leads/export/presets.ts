@@ -6,7 +6,7 @@ import { cellReader, columnsNamed, type Layout } from './layout.js';
 import { type Cells, cellOf, ID_HEADER } from './own-columns.js';
 import { contactOf, type Recipient, recipientsOf } from './recipients.js';
 
-const PLACEHOLDER = '[not provided]';
+export const PLACEHOLDER = '[not provided]';
 const CREDIT_HEADER = 'Data Credit';
 const countries = new Intl.DisplayNames('en', { type: 'region' });
 
@@ -96,6 +96,15 @@ export const PRESET_OF: Record<PresetName, Preset> = {
     sends: true,
   },
 };
+
+/** The preset that a file was made with, though a few of its columns may have been deleted. */
+export function presetOfHeaders(headers: string[]): Preset | undefined {
+  const missing = ({ columns }: Preset): number =>
+    Object.keys(columns).filter((each) => !headers.includes(each)).length;
+  return Object.values(PRESET_OF)
+    .sort((a, b) => missing(a) - missing(b))
+    .find((preset) => missing(preset) <= Object.keys(preset.columns).length / 4);
+}
 
 const firstPhone = cellReader('phone');
 const DERIVED: Record<string, (row: Row) => unknown> = {

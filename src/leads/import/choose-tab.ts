@@ -30,7 +30,9 @@ export async function chooseTab(tabs: Tab[], name: string | undefined): Promise<
 }
 
 export function holdsLeads(chosen: ChosenTab): boolean {
-  return likelihood(chosen) >= NAMES_ONLY;
+  const { own } = chosen.mapping;
+  const withoutIds = own.map((name) => (name === 'id' || name === 'version' ? undefined : name));
+  return likelihood({ ...chosen, mapping: { ...chosen.mapping, own: withoutIds } }) >= NAMES_ONLY;
 }
 
 function likelihood({ table, mapping: { columns, own } }: ChosenTab): number {

@@ -7,7 +7,7 @@ import { bare, contactsIn, kindOf, readCount, readDegrees, readFlag, readRating,
 
 const CLEAR_MAJORITY = 0.6;
 /** After every column that its header names. */
-export const GUESSED_RANK = 1000;
+const GUESSED_RANK = 1000;
 
 /** A column of a file, with a sample of the rows that have a value in it. */
 export interface SampledColumn {

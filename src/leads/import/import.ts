@@ -12,6 +12,7 @@ import { bare } from './values.js';
 import { countedRows } from './wording.js';
 
 const BATCH_ROWS = 200;
+const NOT_OF_PROJECT = { reason: 'it has no Leadline ID of this project, and no name or contact to add' };
 
 /**
  * Adds a file's rows to a project, and takes the changes in those that were exported from it: all, or none if it throws.
@@ -28,8 +29,10 @@ export async function importTable(
   const byId = project ? rowsById(table, project) : new Map<string, TextRow[]>();
   const revisions = project ? revisionsOf(byId, table, project, results) : undefined;
   const exported = new Set([...byId.values()].flat());
-  const rows = table.rows.filter((row) => !exported.has(row));
-  if (rows.length) table.requireLeads();
+  const others = table.rows.filter((row) => !exported.has(row));
+  if (!project) table.requireLeads();
+  const rows = table.holdsLeads ? others : [];
+  if (!table.holdsLeads) for (const row of others) results.set(row, NOT_OF_PROJECT);
 
   function* leads(): Iterable<NewLead[]> {
     for (let at = 0; at < rows.length; at += BATCH_ROWS) {
@@ -51,7 +54,7 @@ export async function importTable(
   const copies = copiesOfAdded(rows, outcomes);
   let next = 0;
   const resultOf = (row: TextRow): RowResult => {
-    if (exported.has(row)) return results.get(row) ?? 'unchanged';
+    if (exported.has(row) || !table.holdsLeads) return results.get(row) ?? 'unchanged';
     const outcome = outcomes[next++] ?? 'unchanged';
     return copies.get(row) ?? (outcome === 'corrected' ? 'updated' : outcome);
   };

@@ -3,7 +3,7 @@ import type { Row } from '../../base/reply.js';
 import { NETWORKS, OWN_PREFIX } from '../../rows/fields.js';
 import { cellReader } from '../export/layout.js';
 import { flatten, listItemOf } from '../export/own-columns.js';
-import { PRESET_OF, presetRows } from '../export/presets.js';
+import { PLACEHOLDER, presetOfHeaders, presetRows } from '../export/presets.js';
 import { type ProjectColumn, ProjectColumns } from '../export/project-layout.js';
 import { FIELD_VALUES } from '../field-values.js';
 import { exportedStates, leadAt } from '../history.js';
@@ -24,6 +24,8 @@ interface EditedColumn {
   key: string | undefined;
   /** The column of the project's full exports that it is. */
   exported?: ProjectColumn;
+  /** A preset's First Name or Last Name. */
+  isNamePart: boolean;
 }
 
 /** Reads what the user changed in the rows of a project's export. */
@@ -37,20 +39,20 @@ export class RevisionReader {
   constructor(project: Project, { headers, mapping, continued }: LeadTable) {
     this.layout = new ProjectColumns(project);
     const hasVersion = mapping.own.includes('version');
-    this.preset = Object.values(PRESET_OF).find(
-      ({ columns }) => !hasVersion && Object.keys(columns).every((header) => headers.includes(header)),
-    );
     this.mayBeOfJob = !hasVersion && headers.includes('firstSeen');
     const isFull = hasVersion || headers.includes(`${OWN_PREFIX}firstSeen`);
+    this.preset = isFull ? undefined : presetOfHeaders(headers);
     const unmatched = isFull ? [...this.layout.list] : [];
     this.columns = headers.flatMap((typed, position) => {
       const header = typed.trim();
       const at = unmatched.findIndex((column) => column.header.trim() === header);
       const [exported] = at < 0 ? [] : unmatched.splice(at, 1);
       if (continued.includes(position) || NOT_EDITABLE.test(mapping.own[position] ?? '')) return [];
-      const name = this.preset?.columns[header]?.replace('company', 'name').replace('role', 'contactRole') ?? header;
+      const field = this.preset?.columns[header];
+      const isNamePart = field === 'firstName' || field === 'lastName';
+      const name = isNamePart ? header : (field?.replace('company', 'name').replace('role', 'contactRole') ?? header);
       const key = exported ? keyOfExported(exported) : keyOfName(name || `Column ${position + 1}`, project);
-      return { position, header, key, exported };
+      return { position, header, key, exported, isNamePart };
     });
   }
 
@@ -77,7 +79,10 @@ export class RevisionReader {
         const before = readers.flatMap((read) => read(column));
         if (before.some((value) => isSameCell(value, cell))) continue;
         const item = listItemOf(key);
-        if (!item) changes[key] = cell.trim() ? cell : null;
+        // Where a lead has several rows or people, the name may not be its contact's, and stays a column.
+        if (column.isNamePart && rows.length === 1 && (businessOf(lead).people?.length ?? 0) < 2) {
+          changes.contactName = this.nameIn(cells);
+        } else if (!item) changes[key] = cell.trim() ? cell : null;
         else {
           const list = (changes[item.list] ?? businessOf(lead)[item.list] ?? []) as string[];
           const typed = item.list === 'emails' ? bare(cell).toLowerCase() : bare(cell);
@@ -91,6 +96,11 @@ export class RevisionReader {
       }
     }
     return Object.keys(changes).length ? { ...changes } : undefined;
+  }
+
+  private nameIn(cells: string[]): string {
+    const parts = this.columns.filter(({ isNamePart }) => isNamePart).map(({ position }) => bare(cells[position]));
+    return parts.filter((part) => part && part !== PLACEHOLDER).join(' ');
   }
 
   /** Every cell that an export of the lead in this state may have had in a column. */

@@ -2,7 +2,7 @@ const MOST_RANGES = 30;
 const NAMED_IN_ERRORS = 12;
 
 /** Ascending row numbers as `row 7` or `rows 2-5, 9`, cut short with a count when they are scattered. */
-export function namedRows(numbers: number[]): string {
+function namedRows(numbers: number[]): string {
   const ranges: { from: number; to: number }[] = [];
   const written = (): string => ranges.map(({ from, to }) => (from === to ? from : `${from}-${to}`)).join(', ');
   for (const [index, number] of numbers.entries()) {
