@@ -24,7 +24,7 @@ const MAX_SEARCHES_MB = 1;
 const DO_NOT_CONTACT = 'do-not-contact';
 const PARALLEL_READS = 8;
 
-export type Suppression = 'added' | 'unchanged' | 'unusable';
+type Suppression = 'added' | 'unchanged' | 'unusable';
 
 export interface Knowledge {
   (business: Business): boolean;

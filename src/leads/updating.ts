@@ -98,9 +98,11 @@ class Update {
     if (values.size < 2 || this.draft.manifest.segments.length < 2) return false;
     const edits: CellEdit[] = [];
     for (const [serial, rows] of values) {
-      const cells = this.editor.plainCells(Object.fromEntries(rows.flatMap(Object.entries)));
-      if (!cells) return false;
-      edits.push({ serial, cells });
+      for (const row of rows) {
+        const cells = this.editor.plainCells(row);
+        if (!cells) return false;
+        if (Object.keys(cells).length) edits.push({ serial, cells });
+      }
     }
     const added = addPending(this.draft.manifest, edits, this.doNotContact.version);
     if (!added) return false;
