@@ -158,6 +158,10 @@ export const LOOKALIKE_PAGES: Record<string, PricingPage> = {
     'Studio|29.5 USD month',
     'Agency|',
   ),
+  "a section of a comparison that repeats a plan's price": page(
+    `${TWO}<p>In detail</p><section>${card('Teamwork', 'Guests</p><p>$9/month')}</section>`,
+    ...TWO_PLANS,
+  ),
   'rupees in lakhs': page(
     row(card('Solo', 'Rs. 9,999 / year'), card('Studio', '₹1,20,000 / year')),
     'Solo|9999 INR year',

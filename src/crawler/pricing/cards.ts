@@ -91,7 +91,14 @@ export function plansInCards(body: Element, lines: ReadLine[], ranges: Layout['r
   const inRows = bestRows.flatMap(([holder, row]) => completed(holder, row));
   const placed = new Set(bestRows.flatMap(([, row]) => row));
   const apart = cards.filter((card) => !placed.has(card) && standsApart(card, inRows));
-  return [...inRows, ...apart].sort((a, b) => a.start - b.start).map(({ plan }) => plan);
+  const found = [...inRows, ...apart].sort((a, b) => a.start - b.start);
+  // A section of a comparison repeats a plan's price under a heading of its own.
+  const isEcho = (card: PlacedCard, at: number): boolean =>
+    !!card.plan.price &&
+    !words.USUAL_NAME.test(card.plan.plan) &&
+    !bestRows[0]?.[1].some(({ block }) => block === card.block) &&
+    found.slice(0, at).some(({ plan }) => plan.price === card.plan.price);
+  return found.filter((card, at) => !isEcho(card, at)).map(({ plan }) => plan);
 }
 
 /** How most of a row's priced cards set their names. */

@@ -22,6 +22,6 @@ export function leadPlan(
 /** Refuses a search for a full project before it spends anything. */
 export async function requireRoom({ project }: { project?: string }, services: Services): Promise<undefined> {
   if (!project) return;
-  const { checkRoom } = await import('../../leads/projects.js');
+  const { checkRoom } = await import('../../leads/adding.js');
   checkRoom('The project', (await (await services.projects()).open(project)).summary.leadCount, 1);
 }
