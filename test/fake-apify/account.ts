@@ -31,6 +31,8 @@ export interface Settings {
   refuseNames: boolean;
   /** A limited token may not read the runs and datasets that another token started, which Apify leaves open. */
   isolateRuns: boolean;
+  /** The Date header is from the fake's clock, from a proxy that keeps the real time, or missing. */
+  dateHeader: 'own' | 'proxy' | 'none';
   /** Off for long runs, where the request log would fill the memory. */
   recordRequests: boolean;
   /** A generated place's website. The default is under `.example`; set it in any test that crawls. */
@@ -50,6 +52,7 @@ export const DEFAULT_SETTINGS: Settings = {
   refuseAborts: false,
   refuseNames: false,
   isolateRuns: false,
+  dateHeader: 'own',
   recordRequests: true,
   placeWebsite: ({ slug }) => `https://${slug}.example/`,
 };

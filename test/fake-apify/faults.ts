@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { TestClock } from '../support/clock-control.js';
+import type { Settings } from './account.js';
 import { type FakeRequest, Refusal, type Reply, writeReply } from './http.js';
 
 export interface Fault {
@@ -34,8 +35,14 @@ const ERROR_TYPES: Record<number, string> = {
   429: 'rate-limit-exceeded',
 };
 
+interface Exchange extends Pick<Settings, 'dateHeader'> {
+  request: FakeRequest;
+  response: ServerResponse;
+  clock: TestClock;
+}
+
 export async function answerWithFault(
-  { request, response, clock }: { request: FakeRequest; response: ServerResponse; clock: TestClock },
+  { request, response, clock, dateHeader }: Exchange,
   fault: Fault,
   act: () => Promise<Reply | undefined>,
 ): Promise<void> {
@@ -54,6 +61,7 @@ export async function answerWithFault(
   }
   if (!reply) return;
   request.status = reply.status ?? 200;
-  response.setHeader('date', new Date(clock.now()).toUTCString());
+  if (dateHeader === 'own') response.setHeader('date', new Date(clock.now()).toUTCString());
+  response.sendDate = dateHeader !== 'none';
   writeReply(response, reply, fault.cut);
 }

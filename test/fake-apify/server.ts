@@ -69,7 +69,7 @@ export class FakeServer {
     let fault: Fault | undefined;
     for (const intercept of this.interceptors) fault ??= intercept(request);
     if (settings.latencyMs) await delay(settings.latencyMs / 2);
-    await answerWithFault({ request, response, clock }, fault ?? {}, async () => {
+    await answerWithFault({ request, response, clock, dateHeader: settings.dateHeader }, fault ?? {}, async () => {
       const reply = await this.act(request, response);
       if (settings.latencyMs) await delay(settings.latencyMs / 2);
       return reply;

@@ -2,7 +2,7 @@ import { audit } from './audit.js';
 import { Cluster } from './cluster.js';
 import { violationsOf } from './invariants.js';
 import { Journal } from './journal.js';
-import { type Mode, type Schedule, scheduleOf } from './schedule.js';
+import { type Schedule, scheduleOf } from './schedule.js';
 import { Storm } from './storm.js';
 import { actOut, type Scene, visit } from './users.js';
 import { Workload } from './workload.js';
@@ -52,11 +52,12 @@ async function play(schedule: Schedule, cluster: Cluster): Promise<Result> {
 export async function playSeeds(seeds: number[], lanes: number, onResult: (result: Result) => void): Promise<void> {
   const waiting = seeds.map(scheduleOf);
 
-  async function useOneAccount(mode: Mode): Promise<void> {
+  async function useOneAccount({ mode, dateHeader }: Schedule): Promise<void> {
     const cluster = await Cluster.open(mode);
+    cluster.apify.settings.dateHeader = dateHeader;
     try {
       for (let played = 0; played < SCHEDULES_PER_ACCOUNT; played++) {
-        const next = waiting.findIndex((schedule) => schedule.mode === mode);
+        const next = waiting.findIndex((schedule) => schedule.mode === mode && schedule.dateHeader === dateHeader);
         if (next < 0) return;
         const result = await play(waiting.splice(next, 1)[0] as Schedule, cluster);
         onResult(result);
@@ -68,7 +69,7 @@ export async function playSeeds(seeds: number[], lanes: number, onResult: (resul
   }
 
   async function lane(): Promise<void> {
-    while (waiting[0]) await useOneAccount(waiting[0].mode);
+    while (waiting[0]) await useOneAccount(waiting[0]);
   }
   await Promise.all(Array.from({ length: Math.min(lanes, seeds.length) }, lane));
 }

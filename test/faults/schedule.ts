@@ -67,6 +67,7 @@ export interface Schedule {
   refusesAborts: boolean;
   /** How far ahead of Apify's the first process's clock is. */
   clockErrorMs: number;
+  dateHeader: 'own' | 'proxy' | 'none';
   /** The share of all requests, and of run starts and charges, that fail or are slow. */
   faultRate: number;
   paidFaultRate: number;
@@ -187,5 +188,6 @@ export function scheduleOf(seed: number): Schedule {
     paidFaultRate: random.pick([0, 0, 0.5]),
     storageDelayMs: random.pick([0, 0, 0, 200, 1000]),
     storageOutage: random.chance(0.1) ? { from: outageFrom, to: outageFrom + random.between(3000, 20_000) } : undefined,
+    dateHeader: random.pick(['own', 'own', 'own', 'proxy', 'none']),
   };
 }

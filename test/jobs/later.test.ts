@@ -39,8 +39,21 @@ it('bills a target job whose process stops no more than it showed, and the next 
   expect((await later.call('get_results', { jobId: job.jobId, raw: true })).total).toBe(20);
 });
 
+it('lets the dataset of a job that nobody came back to for a month expire', async () => {
+  const { apify, serve } = await openAccount();
+  const server = await serve({ query: { wait: 0 } });
+  apify.nextRun({ hold: true });
+  await server.call(MAPS, search());
+  const run = await apify.waitForRun();
+  await expect.poll(() => run.dataset.name, PATIENTLY).toBeDefined();
+  apify.clock.advance({ days: 31 });
+  await server.restart();
+  await server.call('get_project');
+  await expect.poll(() => run.dataset.isGone, PATIENTLY).toBe(true);
+});
+
 it('serves uncollected rows however late, and lets no dead job block a new one', async () => {
-  const { apify, serve } = await openAccount({ refuseNames: true });
+  const { apify, serve } = await openAccount({ refuseNames: true, dateHeader: 'proxy' });
   const server = await serve({ query: { wait: 0 } });
   const web = { searchQueries: ['boats'] };
   await server.call('google_search', web);
@@ -62,23 +75,27 @@ it('serves uncollected rows however late, and lets no dead job block a new one',
   expect(apify.runs).toHaveLength(4);
 });
 
-it("holds the day's limit and finds a lost start when this machine's clock is wrong", async () => {
-  const { apify, serve } = await openAccount({ settleMs: 0 });
-  const env = { LEADLINE_MAX_DAY_USD: '1.5' };
-  const ask = (server, query, maxResultsPerQuery) =>
-    server.callAll(MAPS, search(query, { location: 'Waco', maxResultsPerQuery }));
-  const fast = await serve({ env: { ...env, ...clockOffBy(5 * 60_000) } });
-  apify.inject('POST /actors/:id/runs', { drop: 'after' });
-  expect(await ask(fast, 'a', 200)).toMatchObject({ status: 'done', total: 200 });
-  await fast.kill('SIGTERM');
+it.each(['own', 'none'])(
+  "holds the day's limit and finds a lost start on a wrong clock (Date header: %s)",
+  async (dateHeader) => {
+    const { apify, serve } = await openAccount({ settleMs: 0, dateHeader });
+    const env = { LEADLINE_MAX_DAY_USD: '1.5' };
+    const ask = (server, query, maxResultsPerQuery) =>
+      server.callAll(MAPS, search(query, { location: 'Waco', maxResultsPerQuery }));
+    const fast = await serve({ env: { ...env, ...clockOffBy(5 * 60_000) } });
+    apify.inject('POST /actors/:id/runs', { drop: 'after' });
+    expect(await ask(fast, 'a', 200)).toMatchObject({ status: 'done', total: 200 });
+    await fast.kill('SIGTERM');
 
-  const ahead = await serve({ env: { ...env, ...clockOffBy(2 * 86_400_000) } });
-  expect((await ask(ahead, 'b', 200)).error.code).toBe('over_budget');
-  expect((await ask(ahead, 'c', 10)).status).toBe('done');
-  await ahead.kill('SIGTERM');
-  expect((await ask(await serve({ env }), 'd', 200)).error.code).toBe('over_budget');
-  expect(apify.runs).toHaveLength(2);
-});
+    const ahead = await serve({ env: { ...env, ...clockOffBy(2 * 86_400_000) } });
+    expect((await ask(ahead, 'b', 200)).error.code).toBe('over_budget');
+    expect((await ask(ahead, 'c', 10)).status).toBe('done');
+    await ahead.kill('SIGTERM');
+    expect((await ask(await serve({ env }), 'd', 200)).error.code).toBe('over_budget');
+    expect(apify.runs).toHaveLength(2);
+    expect([...apify.datasets.values()].filter((dataset) => !dataset.isGone)).toHaveLength(2);
+  },
+);
 
 it('loses no rows and buys none again when a later Standby run may not read earlier runs', async () => {
   const { apify, serve } = await openAccount({ standby: true, isolateRuns: true });
@@ -103,15 +120,18 @@ it('loses no rows and buys none again when a later Standby run may not read earl
   expect(cost.scraperUsd).toBe(0.2);
 });
 
-it('finishes the running job of format 1 unasked, and keeps the rows that Apify still has', async () => {
+it('finishes the running job of format 1 unasked, and keeps and serves the rows that it bought', async () => {
   const old = await loadFormat1('sqlite');
   const server = await startServer(old.options);
   try {
     const { apify } = old.options;
     const runs = apify.runs.length;
     old.heldRun.release();
-    await server.call('get_project');
+    apify.runs[0].dataset.name = 'named-by-its-owner';
+    const related = { searchQueries: ['dentists in Austin, TX'], maxResultsPerQuery: 5 };
+    expect(await server.callAll(MAPS, related)).toMatchObject({ status: 'done', total: 5, cost: { scraperUsd: 0 } });
     await server.restart({ signal: 'SIGTERM' });
+    expect([...apify.datasets.values()].flatMap(({ name }) => name ?? [])).toEqual(['named-by-its-owner']);
     for (const dataset of apify.datasets.values()) dataset.expire();
     for (const jobId of Object.values(old.jobs)) {
       const raw = await server.callAll('get_results', { jobId, raw: true });

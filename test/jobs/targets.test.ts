@@ -90,6 +90,12 @@ it('allows for the usual yield of a filter', async () => {
   expect((await server.call(LEADS, args)).cost).toMatchObject({ scraperUsd: 0.80005, maxUsd: 1.6001 });
 });
 
+it('gives the whole estimate of a target that the job limit refuses', async () => {
+  const reply = await server.call(LEADS, { searchQueries: ['inns in Waco'], targetLeads: 5000, dryRun: true });
+  expect(reply).toMatchObject({ cost: { scraperUsd: 20.00005 }, refusal: { code: 'over_budget' } });
+  expect(notesOf(reply)).not.toContain('stop it early');
+});
+
 it('does not count places that a met target left unexamined against the next estimate', async () => {
   const args = { searchQueries: ['bakers'], locations: ['Austin, TX', 'Dallas'] };
   await leads({ ...args, targetLeads: 100 });
