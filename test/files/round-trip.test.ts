@@ -140,6 +140,12 @@ it('corrects garbled leads when their file is imported again with its encoding',
   expect([reply.updated, (await lists.rows('garbled')).map(({ name }) => name)]).toEqual([1, ['山田商事']]);
 });
 
+it('corrects leads that were imported without the merged cells of their workbook', async () => {
+  await lists.import('merged', 'Company,Website,Contact,Phone\n,,Bo Lee,+1 (310) 555-0130');
+  expect(await lists.import('merged', fixture('merged.xlsx'))).toMatchObject({ added: 1, updated: 1 });
+  expect((await lists.rows('merged')).map(({ name }) => name)).toEqual(['Oak Ltd', 'Oak Ltd']);
+});
+
 describe('an edited export', () => {
   it.each(['found', 'imported'])('updates %s leads from a new column, and keeps the headers', async (how) => {
     const { project, ids } = await started(how);

@@ -40,8 +40,8 @@ export async function importTable(
     }
   }
   const misread = (position: number): NewLead | undefined => {
-    const row = garbled?.rows[position];
-    return row && row.number === rows[position]?.number ? garbled?.leadOf(row) : undefined;
+    const [row, other] = [rows[position], garbled?.rows[position]];
+    return other && other.number === row?.number ? garbled?.leadOf(other) : row && table.plainLeadOf(row);
   };
   const { outcomes, updated, missing, refused } = await projects.importLeads(name, { leads, revisions, misread });
 

@@ -17,6 +17,7 @@ export function withLinkTargets(headers: string[], width: number, rows: TextRow[
     const { cells } = row;
     for (const [column, link] of row.links) {
       if (column >= width || (kindOf(cells[column]) && !isLongerForm(link, cells[column]))) continue;
+      row.plainCells ??= [...cells];
       if (!replaces[column] && !added.has(column)) added.set(column, width + added.size);
       cells[added.get(column) ?? column] = link.replace(/^(?:mailto|tel):([^?]*).*/is, '$1');
     }

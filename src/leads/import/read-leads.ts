@@ -115,6 +115,11 @@ export class LeadTable {
     return filled.length ? { ...own, edits: { cells: Object.fromEntries(filled) } } : own;
   }
 
+  /** The row without its links' targets and merged cells, if it has any. */
+  plainLeadOf({ plainCells }: TextRow): NewLead | undefined {
+    return plainCells && !this.isExport ? { imported: this.read(plainCells).imported } : undefined;
+  }
+
   /** Its notes cover the rows that have been read as leads. */
   summary(): FileSummary {
     const { tab, table } = this.chosen;

@@ -9,6 +9,8 @@ export interface TextRow {
   isHidden?: boolean;
   /** The targets of a workbook's hyperlinks, by column. */
   links?: Map<number, string>;
+  /** Its cells before links and merged cells were written into them, which is how format 1 stored them. */
+  plainCells?: string[];
 }
 
 export interface Tab {

@@ -51,7 +51,10 @@ export function findTable(all: TextRow[]): Table {
   if ((list ?? rows).length > MAX_IMPORT_ROWS) throw tooManyRows();
   if (list) return { headers: undefined, width: 1, rows: list, skipped };
   const titles = withLinkTargets(headerCells ?? [], width, rows);
-  if (margin > 0) for (const row of rows) row.cells = row.cells.slice(margin);
+  for (const row of margin > 0 ? rows : []) {
+    row.cells = row.cells.slice(margin);
+    row.plainCells &&= row.plainCells.slice(margin);
+  }
   return {
     headers: header && titles.slice(margin),
     width: Math.max(0, Math.max(width, titles.length) - margin),

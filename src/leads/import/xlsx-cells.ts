@@ -137,6 +137,7 @@ function repeatMerged({ column, firstRow, rows: [top, ...below] }: ColumnRange, 
   count(below.length);
   for (const row of value ? below : []) {
     const { cells } = row;
+    row.plainCells ??= cells;
     row.cells = Array.from({ length: Math.max(cells.length, column + 1) }, (_, at) =>
       at === column ? (value ?? '') : (cells[at] ?? ''),
     );
