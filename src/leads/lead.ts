@@ -175,8 +175,15 @@ export function leadRow(lead: NewLead | Lead): Row {
     firstSeen: lead.firstSeen,
     ...shownCells(lead),
   });
-  if (lead.imported) Object.defineProperty(row, FILE_CELLS, { value: () => userCells(lead) });
+  if (lead.imported) Object.defineProperty(row, FILE_CELLS, { value: () => unclearedCells(lead) });
   return row;
+}
+
+/** A cell that an edit has cleared is missing, as any cleared field is. */
+function unclearedCells(lead: NewLead): Row {
+  const cells: Row = userCells(lead);
+  for (const [name, cell] of Object.entries(lead.edits?.cells ?? {})) if (!cell) cells[name] = undefined;
+  return cells;
 }
 
 const namesOfSheets = new WeakMap<Sheet, string[]>();

@@ -148,6 +148,14 @@ describe('update_leads', () => {
     expect((await call('enrich_leads', { project })).items).toMatchObject([{ id, emails: ['desk@current.example'] }]);
   });
 
+  it('leaves a cleared column out of a row, also when it is asked for by name', async () => {
+    const project = 'cleared';
+    const [id] = await imported(project, ...THREE);
+    for (const value of ['x', null])
+      await call('update_leads', { project, ids: [id], set: { Deal: value, notes: value } });
+    expect((await rowsOf(project, { fields: ['name', 'Deal', 'notes'] }))[0]).toEqual({ name: 'Oak' });
+  });
+
   it('takes names that objects have as plain columns', async () => {
     const [id] = await imported('odd', ...THREE);
     await call('update_leads', { project: 'odd', ids: [id], set: { constructor: 'x', toString: 'y' } });
