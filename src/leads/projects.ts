@@ -17,8 +17,6 @@ import { Lists, type ManifestOf } from './storage/lists.js';
 import { emptyManifest, type Manifest, type SavedSearch, versionOf } from './storage/manifest.js';
 import { totalsOf } from './totals.js';
 
-export { checkRoom } from './adding.js';
-
 const MAX_SAVED_SEARCHES = 100;
 const MAX_SEARCHES_MB = 1;
 const DO_NOT_CONTACT = 'do-not-contact';
