@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { performance } from 'node:perf_hooks';
 import type { ApifyApi } from '../apify/api.js';
 import { apifyClock } from '../apify/clock.js';
 import type { FeeMeter } from '../apify/fee-meter.js';
@@ -22,6 +23,8 @@ import { Upkeep } from './upkeep.js';
 
 /** Time beyond the caller's wait for Apify or the store to answer. With the default wait it stays under a minute. */
 const GRACE_MS = 10_000;
+const MOST_GRACES = 6;
+const MOSTLY_BUSY = 0.5;
 const CANCEL_WAIT_MS = 20_000;
 const SHUTDOWN_MS = 20_000;
 
@@ -258,9 +261,16 @@ export class JobEngine {
   }
 }
 
+/** Time that this process spent mostly on its own work, such as loading the gazetteer, is not held against Apify. */
 async function inTime<T>(deadline: number, task: () => Promise<T>): Promise<T> {
-  const result = await within(Promise.all([task()]), deadline + GRACE_MS - Date.now());
-  if (result) return result[0];
+  let since = performance.eventLoopUtilization();
+  const answer = Promise.all([task()]);
+  for (let graces = 0; graces < MOST_GRACES; graces++) {
+    const result = await within(answer, graces ? GRACE_MS : deadline + GRACE_MS - Date.now());
+    if (result) return result[0];
+    if (performance.eventLoopUtilization(since).utilization < MOSTLY_BUSY) break;
+    since = performance.eventLoopUtilization();
+  }
   throw new OutageError(
     'apify_unavailable',
     'Apify or its storage did not answer in time. Nothing is lost, and repeating the call does not pay twice.',
