@@ -7,14 +7,20 @@ import { FORMAT_VERSION } from './store.js';
 
 export const FILE_MARK = 'null';
 const LARGE_CHARACTERS = 64 * 1024;
+const PAGE_BYTES = 4096;
+/**
+ * SQLite leaves stale copies of a row's first page behind as it moves rows about, but wipes the later pages when the
+ * row goes. So every value starts with a page of spaces, which JSON ignores.
+ */
+const BLANK_PAGE = `printf('%${PAGE_BYTES}s', '')`;
 
 const SQL = {
-  get: 'SELECT value FROM record WHERE key = ?',
-  isFile: `SELECT key AS value FROM record WHERE key = ? AND octet_length(value) = 4 AND value = '${FILE_MARK}'`,
-  put: 'INSERT OR REPLACE INTO record VALUES (?, ?)',
+  get: 'SELECT ltrim(value) AS value FROM record WHERE key = ?',
+  isFile: `SELECT key AS value FROM record WHERE key = ? AND octet_length(value) <= ${PAGE_BYTES + FILE_MARK.length} AND ltrim(value) = '${FILE_MARK}'`,
+  put: `INSERT OR REPLACE INTO record VALUES (?, ${BLANK_PAGE} || ?)`,
   delete: 'DELETE FROM record WHERE key = ? RETURNING octet_length(value) AS value',
   list: 'SELECT key AS value FROM record WHERE key >= ? AND key > ? AND key < ? ORDER BY key LIMIT ?',
-  claim: 'INSERT INTO claim VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value RETURNING value',
+  claim: `INSERT INTO claim VALUES (?, ${BLANK_PAGE} || ?) ON CONFLICT DO UPDATE SET value = value RETURNING value`,
   dropClaim: 'DELETE FROM claim WHERE key = ?',
 };
 
@@ -28,8 +34,14 @@ const SET_UP = [
    INSERT INTO record VALUES ('${FORMAT_KEY}', '{"version":1}');`,
 ];
 
-const versionOf = (database: Database): number =>
-  (database.prepare('PRAGMA user_version').get() as { user_version: number }).user_version;
+/** A file that format 1 made has free pages and values without a blank page. It takes up `auto_vacuum` last. */
+const REWRITE = `UPDATE record SET value = ${BLANK_PAGE} || value WHERE value NOT LIKE ' %';
+  UPDATE claim SET value = ${BLANK_PAGE} || value WHERE value NOT LIKE ' %';
+  PRAGMA auto_vacuum = FULL; VACUUM`;
+
+const setting = (database: Database, name: string): number =>
+  Number((database.prepare(`PRAGMA ${name}`).get() as Record<string, number>)[name]);
+const versionOf = (database: Database): number => setting(database, 'user_version');
 
 /**
  * The database file. Changes reach it through a write-ahead log, and a log that no longer fits into the file on a full
@@ -44,7 +56,7 @@ export class SqliteFile {
 
   static async open(path: string): Promise<SqliteFile> {
     const database = new (await import('libsql')).default(path);
-    database.exec('PRAGMA busy_timeout = 5000; PRAGMA secure_delete = FAST; PRAGMA temp_store = FILE');
+    database.exec('PRAGMA busy_timeout = 5000; PRAGMA secure_delete = ON; PRAGMA temp_store = FILE');
     const version = versionOf(database);
     refuseNewerFormat(version);
     if (version === FORMAT_VERSION) return new SqliteFile(database);
@@ -82,11 +94,10 @@ export class SqliteFile {
     if (Number(this.query('delete', key)[0]) >= LARGE_CHARACTERS) this.moveLogIn();
   }
 
-  /** Pages keep stale copies of rows that once moved, which only a rewrite removes. */
+  /** The log still holds what the file has lost. */
   scrub(): void {
     try {
-      // The setting takes effect here on a file that format 1 made.
-      this.database.exec('PRAGMA auto_vacuum = FULL; VACUUM');
+      if (!setting(this.database, 'auto_vacuum')) this.database.exec(REWRITE);
     } catch (error) {
       log.warn({ reason: messageOf(error) }, 'the database was not rewritten after a deletion');
     }

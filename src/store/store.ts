@@ -26,7 +26,7 @@ export interface Store {
   /** Where a stored file is on this machine. On Apify, never. */
   filePath(key: string): Promise<string | undefined>;
 
-  /** Leaves no trace of deleted and overwritten records on the disk. It rewrites a local store, so call it once, last. */
+  /** Leaves no trace on the disk of the values that have been deleted or overwritten. */
   scrub(): Promise<void>;
 }
 

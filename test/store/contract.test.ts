@@ -139,6 +139,25 @@ describe('where the name leadline is taken', () => {
   });
 });
 
+it('leaves no copy of a deleted value that had moved between pages', async () => {
+  const store = onSqlite();
+  const live = new Map();
+  let seed = 7;
+  const random = (below) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed % below;
+  };
+  for (let write = 0; write < 600; write++) {
+    const key = `key.${random(80)}`;
+    live.delete(key);
+    if (random(3)) live.set(key, write);
+    await (live.has(key) ? store.put(key, `<${write}>`.repeat(2 + random(3 ** random(8)))) : store.delete(key));
+  }
+  await store.scrub();
+  const file = readFileSync(join(folder, 'leadline.db'), 'latin1');
+  expect(new Set([...file.matchAll(/<(\d+)><\1>/g)].map(([, write]) => Number(write)))).toEqual(new Set(live.values()));
+});
+
 it('leaves nothing of what was deleted or overwritten in the data directory, and shrinks', async () => {
   const [store, other] = [onSqlite(), onSqlite()];
   const onDisk = () =>
@@ -153,5 +172,5 @@ it('leaves nothing of what was deleted or overwritten in the data directory, and
   await store.dropClaim('claim');
   for (const [index, key] of keys.entries()) await (index % 2 ? store.delete(key) : store.put(key, 1));
   await store.scrub();
-  expect([/ana@oak/.test(onDisk()), /bo@elm/.test(onDisk()), onDisk().length < 100_000]).toEqual([false, true, true]);
+  expect([/ana@oak/.test(onDisk()), /bo@elm/.test(onDisk()), onDisk().length < 250_000]).toEqual([false, true, true]);
 });
