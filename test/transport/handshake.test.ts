@@ -84,6 +84,18 @@ describe('bad requests', () => {
     expect(await send(server, { body })).toMatchObject({ status, jsonrpc: '2.0', error: { code } });
   });
 
+  it('answers a batch of one with a list', async () => {
+    const body = JSON.stringify([{ jsonrpc: '2.0', id: 1, method: 'ping' }]);
+    const headers = { 'content-type': 'application/json', accept: 'application/json' };
+    const response = await server.fetch('/mcp', { method: 'POST', headers, body });
+    expect(await response.json()).toEqual([{ jsonrpc: '2.0', id: 1, result: {} }]);
+  });
+
+  it('refuses an unknown protocol version on a notification too', async () => {
+    const body = { jsonrpc: '2.0', method: 'notifications/initialized' };
+    expect((await send(server, { body, headers: { 'mcp-protocol-version': '2020-01-01' } })).status).toBe(400);
+  });
+
   it('answers an unknown route in JSON', async () => {
     expect(await send(server, { method: 'GET', path: '/sse' })).toMatchObject({ status: 404, code: 'NOT_FOUND' });
   });

@@ -21,6 +21,8 @@ const STREAM_HEADERS = {
 
 /** A socket encodes a long string several times more slowly. */
 const bytesOf = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
+export const knowsRevision = ({ headers: { 'mcp-protocol-version': revision } }: HttpPost['req']): boolean =>
+  revision === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(String(revision));
 const isRequest = (message: JSONRPCMessage): boolean => 'method' in message && 'id' in message;
 
 /**
@@ -47,7 +49,7 @@ export class PostTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    const { res, json } = this.post;
+    const { res, json, body } = this.post;
     const isAnswer = !('method' in message);
     if (res.writableEnded) return;
     if (isAnswer) this.unanswered--;
@@ -59,7 +61,7 @@ export class PostTransport implements Transport {
       else res.end('\n\n');
     } else if (isAnswer) {
       this.answers.push(message);
-      if (!this.unanswered) this.sendJson(200, this.answers.length > 1 ? this.answers : message);
+      if (!this.unanswered) this.sendJson(200, Array.isArray(body) ? this.answers : message);
     }
   }
 
@@ -87,8 +89,7 @@ export class PostTransport implements Transport {
     if (messages.some((message) => 'method' in message && message.method === 'initialize')) {
       return messages.length > 1 ? this.refuse(400, ErrorCode.InvalidRequest, 'Send initialize by itself.') : messages;
     }
-    const revision = req.headers['mcp-protocol-version'];
-    if (revision === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(String(revision))) return messages;
+    if (knowsRevision(req)) return messages;
     return this.refuse(
       400,
       SERVER_ERROR,

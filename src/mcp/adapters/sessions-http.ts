@@ -1,14 +1,14 @@
 import { CancelledNotificationSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { isObject } from '../../base/json.js';
 import type { CallInFlight, Connection, HttpPost, Session } from '../connection.js';
-import { PostTransport } from './post-transport.js';
+import { knowsRevision, PostTransport } from './post-transport.js';
 import { createSessionServer } from './session-server.js';
 
 /** Serves one POST of a 2025 revision on a transport of its own. */
 export async function serveSessionPost(post: HttpPost, connection: Connection, session: Session): Promise<void> {
-  const { res, body } = post;
+  const { req, res, body } = post;
   // A third of every handshake, and nothing here waits for it.
-  if (isObject(body) && body.method === 'notifications/initialized' && !('id' in body)) {
+  if (isObject(body) && body.method === 'notifications/initialized' && !('id' in body) && knowsRevision(req)) {
     res.writeHead(202).end();
     return;
   }
