@@ -50,6 +50,12 @@ export class Allowance {
   }
 }
 
+/** As `leadline.ts` sets it at the start. */
+const USUAL_GROWTH_PERCENT = 50;
+const TIGHT_GROWTH_PERCENT = 25;
+
+const letHeapGrowBy = (percent: number): void => setFlagsFromString(`--heap-growing-percent=${percent}`);
+
 let collect: (() => void) | undefined;
 
 /** V8 does not know the run's limit, and would let the largest work start on top of what the last one left. */
@@ -70,11 +76,16 @@ export async function withMemory<T>(megabytes: number, work: () => Promise<T>, s
   if (turns.getStore()?.isOver === false) return work();
   const giveBack = await heavyWork.borrow(megabytes, signal);
   const turn = { isOver: false };
+  const takesAll = megabytes >= HEAVY_WORK_MB;
   try {
-    if (megabytes >= HEAVY_WORK_MB) collectGarbage();
+    if (takesAll) {
+      letHeapGrowBy(TIGHT_GROWTH_PERCENT);
+      collectGarbage();
+    }
     return await turns.run(turn, work);
   } finally {
     turn.isOver = true;
+    if (takesAll) letHeapGrowBy(USUAL_GROWTH_PERCENT);
     giveBack();
     // Before Node 24, tracking turns slows every promise in the process.
     if (heavyWork.isIdle) turns.disable();

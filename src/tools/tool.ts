@@ -23,7 +23,7 @@ export interface Caller extends JobCaller {
   /** The tools that the client's owner chose. Undefined for all. */
   tools?: string[];
   /** A file that came with the call, for `import_leads`. */
-  upload?: { bytes: number; read(): Promise<Buffer> };
+  upload?: Buffer;
   /** Where `export_results` writes its file, and ends it, instead of storing it. */
   openDownload?(fileName: string): Writable;
 }

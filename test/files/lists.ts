@@ -29,8 +29,7 @@ export function openLists(changeStore = (store) => store) {
     update: (project: string, rows) => updateLeads(projects, { project, rows }),
     import(project: string, content: Buffer | string | string[][], args = {}) {
       const file = Array.isArray(content) ? Papa.unparse(content) : content;
-      const upload = { bytes: file.length, read: async () => file };
-      const caller = { upload, signal, sharesFiles: false, replyBytes: Infinity };
+      const caller = { upload: file, signal, sharesFiles: false, replyBytes: Infinity };
       return runImport({ project, ...args }, { projects: async () => projects, crawler: undefined }, caller);
     },
     /** The export's cells, by an independent reader. */

@@ -1,5 +1,6 @@
 import { zipSync } from 'fflate';
 import { expect, it } from 'vitest';
+import { LeadTable } from '../../src/leads/import/read-leads.js';
 import { fixture, readLeads, rowsOf } from './read.js';
 import { workbook } from './workbook.js';
 
@@ -105,6 +106,12 @@ it('refuses a workbook that inflates hugely, whether or not it declares so', asy
   await expect(readLeads(bomb)).rejects.toThrow(/damaged/);
   bomb.writeUInt32LE(2 ** 31, declaredSize);
   await expect(readLeads(bomb)).rejects.toThrow(/250 MB/);
+});
+
+it('reads thousands of shared texts in any script', async () => {
+  const names = Array.from({ length: 1000 }, (_, index) => `${['Oak', 'Müller’s', '歯科', '🦷'][index % 4]} ${index}`);
+  const table = await LeadTable.read(workbook({ Leads: [['Name'], ...names.map((name) => [name])] }));
+  expect(table.rows.flatMap((row) => row.cells)).toEqual(names);
 });
 
 it('refuses a small sheet that stands for a huge table', async () => {

@@ -52,8 +52,7 @@ export const importRoute: Route = {
   errors: ['TOO_LARGE'],
   async handle(call) {
     const args = { ...queryArguments(call), project: projectOf(call) };
-    const content = await uploadedFile(call);
-    const upload = { bytes: content.length, read: async () => content };
+    const upload = await uploadedFile(call);
     const options = { ...call.options, upload, replyBytes: Number.POSITIVE_INFINITY };
     await answerWithTool('import_leads', args, { ...call, options });
   },

@@ -22,16 +22,19 @@ export interface LeadFile {
   notes: string[];
 }
 
-/** Tells a workbook from text by its content, since names and content types are often wrong. */
+/** By its content, since names and content types are often wrong. */
+export function isWorkbook(content: Buffer | string): boolean {
+  return typeof content !== 'string' && content.toString('hex', 0, 4) === ZIP;
+}
+
 export async function readFile(content: Buffer | string, encoding?: string): Promise<LeadFile> {
   if (encoding !== undefined) checkEncoding(encoding);
   if (Buffer.byteLength(content) > MAX_IMPORT_BYTES) throw tooManyBytes();
   if (typeof content === 'string') return { tabs: [textTab(content.toWellFormed())], notes: [] };
-  const signature = content.toString('hex', 0, 4);
-  if (signature === ZIP) {
+  if (isWorkbook(content)) {
     return { tabs: await (await import('./read-xlsx.js')).readXlsx(content), notes: [] };
   }
-  if (signature === OLD_OFFICE) {
+  if (content.toString('hex', 0, 4) === OLD_OFFICE) {
     throw unreadable('The file is an old XLS workbook, or has a password. Save it as XLSX or CSV, without one.');
   }
   // A byte-order mark overrides the label.

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unreadable } from './limits.js';
 import type { Tab } from './tab.js';
 import { XlsxArchive } from './xlsx-archive.js';
-import { CellText, idIn, readSheetRows, type Workbook } from './xlsx-cells.js';
+import { CellText, idIn, readSheetRows, SharedStrings, type Workbook } from './xlsx-cells.js';
 import { builtInFormat, numberWriter } from './xlsx-numbers.js';
 
 interface Relation {
@@ -60,15 +60,15 @@ async function relationsOf(archive: XlsxArchive, part: string): Promise<Relation
   return relations;
 }
 
-async function readStrings(archive: XlsxArchive, path: string | undefined): Promise<string[]> {
-  const strings: string[] = [];
+async function readStrings(archive: XlsxArchive, path: string | undefined): Promise<SharedStrings> {
+  const strings = new SharedStrings();
   const text = new CellText();
   await archive.visit(path, {
     open: (tag) => text.open(tag),
     text: (piece) => text.add(piece),
     close(tag) {
       text.close(tag);
-      if (tag === 'si') strings.push(text.take());
+      if (tag === 'si') strings.add(text.take());
     },
   });
   return strings;

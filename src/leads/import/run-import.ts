@@ -6,18 +6,19 @@ import type { Crawler } from '../../crawler/crawler.js';
 import type { Projects } from '../projects.js';
 import { importTable } from './import.js';
 import { previewEntries, previewLeads, withinBytes } from './preview.js';
+import { isWorkbook } from './read-file.js';
 import { type FileSummary, LeadTable, type ReadOptions } from './read-leads.js';
-import { fileAt, readUrl, type UnreadFile } from './sources.js';
+import { readPath, readUrl } from './sources.js';
 import { suppressTable } from './suppress.js';
 import { countedRows, noteOnRows } from './wording.js';
 
 /** A skipped row takes about 50 bytes, and they get a quarter of the reply. */
 const REPLY_BYTES_PER_SKIPPED_ROW = 200;
 const SMALL_FILE_BYTES = 100_000;
-/** Enough for a workbook, which unpacks to several times its size. */
-const PEAK_MB_PER_FILE_MB = 15;
-/** A download's size is known only once it is in memory, where it then waits for its turn. */
-const downloads = pLimit(2);
+/** A workbook may unpack to 200 times its size, and its text is held twice. */
+const PEAK_MB_PER_FILE_MB = { text: 15, workbook: 400 };
+/** What a file needs is known only once it is in memory, where it then waits for its turn. */
+const fetches = pLimit(2);
 
 interface ImportRequest extends ReadOptions {
   project?: string;
@@ -36,7 +37,7 @@ interface ImportServices {
 interface Importer {
   baseUrl?: string;
   sharesFiles: boolean;
-  upload?: UnreadFile;
+  upload?: Buffer;
   replyBytes: number;
   signal: AbortSignal;
 }
@@ -44,16 +45,15 @@ interface Importer {
 /** Reads a file from wherever the request says, and previews it, imports it or puts it on the do-not-contact list. */
 export async function runImport(request: ImportRequest, services: ImportServices, caller: Importer): Promise<Reply> {
   const { text, url, path } = request;
-  const take = (file: UnreadFile): Promise<Reply> => {
-    const work = async (): Promise<Reply> => replyFor(await file.read(), request, services, caller);
-    const megabytes = (PEAK_MB_PER_FILE_MB * file.bytes) / 2 ** 20;
-    return file.bytes < SMALL_FILE_BYTES ? work() : withMemory(megabytes, work, caller.signal);
+  const take = (content: Buffer | string): Promise<Reply> => {
+    const work = (): Promise<Reply> => replyFor(content, request, services, caller);
+    const megabytes = (PEAK_MB_PER_FILE_MB[isWorkbook(content) ? 'workbook' : 'text'] * content.length) / 2 ** 20;
+    return content.length < SMALL_FILE_BYTES ? work() : withMemory(megabytes, work, caller.signal);
   };
-  const held = (content: Buffer | string): UnreadFile => ({ bytes: content.length, read: async () => content });
   if (caller.upload) return take(caller.upload);
-  if (url) return downloads(async () => take(held(await readUrl(url, await services.crawler()))));
-  if (path) return take(await fileAt(path, caller.sharesFiles));
-  return text === undefined ? whereToUpload(request, caller) : take(held(text));
+  if (url) return fetches(async () => take(await readUrl(url, await services.crawler())));
+  if (path) return fetches(async () => take(await readPath(path, caller.sharesFiles)));
+  return text === undefined ? whereToUpload(request, caller) : take(text);
 }
 
 async function replyFor(

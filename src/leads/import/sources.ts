@@ -13,12 +13,6 @@ const DROPBOX_PREVIEW = /^(https:\/\/(?:www\.)?dropbox\.com\/.*[?&]dl=)0/i;
 const PRIVATE_SHEET =
   'This Google Sheet is private or does not exist. In Sheets, choose Share and set General access to "Anyone with the link", or download it as CSV or XLSX and upload that.';
 
-/** A file whose size is known before it takes any memory. */
-export interface UnreadFile {
-  bytes: number;
-  read(): Promise<Buffer | string>;
-}
-
 export async function readUrl(typed: string, crawler: Pick<Crawler, 'download'>): Promise<Buffer> {
   const sheet = googleSheetExport(typed);
   const address = readAddress(sheet ?? sharedFileUrl(typed));
@@ -57,7 +51,7 @@ function downloadFailed(problem: string): LeadlineError {
   return new LeadlineError('download_failed', `${problem} Nothing was imported.`);
 }
 
-export async function fileAt(typed: string, sharesFiles: boolean): Promise<UnreadFile> {
+export async function readPath(typed: string, sharesFiles: boolean): Promise<Buffer> {
   if (!sharesFiles) {
     throw new LeadlineError(
       'invalid_arguments',
@@ -72,7 +66,7 @@ export async function fileAt(typed: string, sharesFiles: boolean): Promise<Unrea
   const entry = await stat(path).catch(refuse);
   if (!entry.isFile()) throw unreadable(`${path} is not a file.`);
   if (entry.size > MAX_IMPORT_BYTES) throw tooManyBytes();
-  return { bytes: entry.size, read: () => readFile(path).catch(refuse) };
+  return readFile(path).catch(refuse);
 }
 
 async function localPath(typed: string): Promise<string> {

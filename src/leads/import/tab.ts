@@ -21,23 +21,23 @@ export interface Tab {
   read(): Promise<TextRow[]>;
 }
 
-/** Holds its cells as one text, in a third of the memory. Both readers keep NUL out of cells. */
+/** Holds its cells as UTF-8 outside the heap, in a fraction of the memory. Both readers keep NUL out of cells. */
 class PackedRow implements TextRow {
-  private packed: string;
+  private packed: Buffer;
 
   constructor(
     readonly number: number,
     cells: string[],
   ) {
-    this.packed = cells.join('\0');
+    this.packed = Buffer.from(cells.join('\0'));
   }
 
   get cells(): string[] {
-    return this.packed.split('\0');
+    return this.packed.toString().split('\0');
   }
 
   set cells(cells: string[]) {
-    this.packed = cells.join('\0');
+    this.packed = Buffer.from(cells.join('\0'));
   }
 }
 

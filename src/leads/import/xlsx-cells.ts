@@ -5,11 +5,41 @@ import { damaged, type XlsxArchive } from './xlsx-archive.js';
 
 // Cells can share one string, or lie far to the right, so a small sheet can stand for a huge table.
 const MAX_CHARACTERS = 60_000_000;
+const STRINGS_PER_BLOCK = 256;
 const HYPERLINK = /^=?HYPERLINK\(\s*"([^"\0]+)"\s*(?:[,;]\s*"([^"\0]*)"\s*\)$|[,;)])/i;
 
 export interface Workbook {
-  strings: string[];
+  strings: SharedStrings;
   writeNumber(value: number, style: number): string;
+}
+
+/** The texts that cells point to. As strings, a million of them would take three times the memory. */
+export class SharedStrings {
+  private readonly blocks: Buffer[] = [];
+  /** Where each text ends in its block. */
+  private readonly ends: number[] = [];
+  private latest: string[] = [];
+  private characters = 0;
+
+  add(text: string): void {
+    this.characters += text.length || 1;
+    if (this.characters > MAX_CHARACTERS) throw overLimit('60 million characters of text in a workbook');
+    this.ends.push(this.startOf(this.ends.length) + Buffer.byteLength(text));
+    if (this.latest.push(text.toWellFormed()) < STRINGS_PER_BLOCK) return;
+    this.blocks.push(Buffer.from(this.latest.join('')));
+    this.latest = [];
+  }
+
+  get(index: number): string | undefined {
+    const end = this.ends[index];
+    if (end === undefined) return undefined;
+    const block = this.blocks[Math.floor(index / STRINGS_PER_BLOCK)];
+    return block ? block.toString('utf8', this.startOf(index), end) : this.latest[index % STRINGS_PER_BLOCK];
+  }
+
+  private startOf(index: number): number {
+    return index % STRINGS_PER_BLOCK ? (this.ends[index - 1] ?? 0) : 0;
+  }
 }
 
 /** Gathers a value or the runs of a rich text, without formulas and phonetic hints. */
@@ -33,8 +63,7 @@ export class CellText {
   }
 
   take(): string {
-    // A slice of the XML would keep all of the XML in memory. Joining and cutting makes V8 copy it.
-    const text = this.text && unescapeCellText(` ${this.text}`.slice(1));
+    const text = this.text && unescapeCellText(this.text);
     this.text = '';
     return text;
   }
@@ -157,7 +186,7 @@ function valueOfCell(text: string, { t: type = 'n', s: style }: Record<string, s
   if (type === 'd') return text.replace(/T00:00:00(\.0+)?Z?$/, '').replace('T', ' ');
   if (type === 'n')
     return Number.isFinite(Number(text)) ? workbook.writeNumber(Number(text), Number(style ?? 0)) : text;
-  const value = type === 's' ? workbook.strings[Number(text)] : text;
+  const value = type === 's' ? workbook.strings.get(Number(text)) : text;
   if (value === undefined) throw damaged();
   return value;
 }
