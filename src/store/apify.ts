@@ -68,8 +68,11 @@ async function connect(api: ApifyApi, actorId: string): Promise<Opened> {
   if (usual) {
     let format = await formatIn(usual.records);
     if (format) return { ...usual, format };
-    const isEmpty = !(await listKeys(api, usual.storeId, { limit: 1 })).length;
-    if (isEmpty && !(await formatIn(`/key-value-stores/~${ownName}/records`))) return markAsNew(usual);
+    const [keys, ownFormat] = await Promise.all([
+      listKeys(api, usual.storeId, { limit: 1 }).catch(unlessForbidden),
+      formatIn(`/key-value-stores/~${ownName}/records`),
+    ]);
+    if (keys?.length === 0 && !ownFormat) return markAsNew(usual);
     // Another run may have marked it just now.
     format = await formatIn(usual.records);
     if (format) return { ...usual, format };
