@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LeadlineError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
 import { nearest } from '../base/nearest.js';
-import type { Reply } from '../base/reply.js';
+import { isCallOf, type Reply } from '../base/reply.js';
 import { dayOf } from '../leads/lead.js';
 import { nameKey } from '../leads/project-name.js';
 import { readArguments } from '../tools/arguments.js';
@@ -89,7 +89,7 @@ async function callForTurn(name: string, args: JsonObject, { services, options }
   const { next, ...reply } = (await callTool(services, name, args, terms)).reply;
   if (reply.error && !reply.jobId) throw new LeadlineError(reply.error.code, reply.error.message);
   // The model is sent on only to a further page: it cannot run or export, and its calls never move a job on.
-  return reply.status !== 'running' && next?.startsWith(`${name} `) ? { ...reply, next } : reply;
+  return reply.status !== 'running' && isCallOf(name, next) ? { ...reply, next } : reply;
 }
 
 async function estimate(args: JsonObject, scope: ToolScope): Promise<Reply> {

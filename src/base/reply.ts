@@ -68,3 +68,8 @@ export interface Reply {
 export function nextCall(tool: string, args: object): string {
   return `${tool} ${JSON.stringify(args)}`;
 }
+
+/** Finished jobs keep their `next` as text, so this is the one place that looks into it. */
+export function isCallOf(tool: string, next: string | undefined): boolean {
+  return !!next?.startsWith(`${tool} `);
+}

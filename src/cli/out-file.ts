@@ -3,7 +3,7 @@ import { access, constants, rename, rm, stat } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { LeadlineError, messageOf } from '../base/errors.js';
 import { compact, isObject } from '../base/json.js';
-import type { Reply } from '../base/reply.js';
+import { isCallOf, type Reply } from '../base/reply.js';
 import { FORMATS } from '../leads/export/formats.js';
 import { findTool } from '../tools/catalogue.js';
 import type { Services } from '../tools/tool.js';
@@ -66,7 +66,7 @@ export async function callToFile(
   const saved = await save({ jobId: job.jobId });
   const notes = [...new Set([...(job.notes ?? []), ...(saved.notes ?? [])])];
   const { next, ...frame } = withoutPage(job);
-  const isAnswered = saved.path && next?.startsWith('export_results ');
+  const isAnswered = saved.path && isCallOf('export_results', next);
   return {
     ...frame,
     ...compact({ notes, path: saved.path, next: isAnswered ? undefined : next, error: saved.error ?? job.error }),
