@@ -61,7 +61,8 @@ describe('the smoke test', () => {
     shared.apify.nextRun({ items: changed }, 'compass/crawler-google-places');
     shared.apify.nextRun({ status: 'FAILED', items: [] }, 'tri_angle/yelp-scraper');
     const { code, printed } = await smoke('--yes');
-    expect(printed.match(/^FAIL.*/gm)).toEqual([
+    // The fake may lack the Actor of a new scraper. That every other Actor ran is checked below.
+    expect(printed.match(/^FAIL(?!.*Actor with this name was not found).*/gm)).toEqual([
       'FAIL  google_maps_search: no longer finds address (from address); rating (from totalScore)',
       expect.stringMatching(/^FAIL {2}yelp_search: failed\. The run failed/),
     ]);
