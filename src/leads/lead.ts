@@ -1,12 +1,9 @@
 import { compact } from '../base/json.js';
 import type { Row } from '../base/reply.js';
+import type { Person } from '../crawler/contacts/contacts.js';
 import { FILE_CELLS, type RowWithCells } from '../rows/fields.js';
 
-export interface Person {
-  name: string;
-  role?: string;
-  email?: string;
-}
+export type { Person };
 
 /** What is known of a business. A pipeline may add fields of its own, such as a provider's licence. */
 export interface Business {
@@ -22,7 +19,8 @@ export interface Business {
   latitude?: number;
   longitude?: number;
   closed?: string | true;
-  source?: 'overture' | 'maps' | 'npi' | 'import';
+  /** Such as `overture`, `maps`, `npi` or `import`. */
+  source?: string;
   /** Overture's ID. */
   openId?: string;
   /** E.164, or as typed when it has no country. */

@@ -6,6 +6,9 @@ import type { Business } from '../leads/lead.js';
 /**
  * Where one job's businesses come from. A source only yields them, best first: merging, filters, sites, the target
  * and the project are the pipeline's. If it throws, the job fails and nothing is added to the project.
+ *
+ * Give phones through `toE164`, and emails in lower case. A business is recognised again by `placeId`, `npi`, `openId`,
+ * a phone, an email, its site, or its name with coordinates, so one with none of these is new every time.
  */
 export interface Source {
   /** One for each location. The target is shared among them. */
@@ -56,7 +59,7 @@ export interface SourceContext {
   isRuledOut(business: Business): boolean;
 }
 
-/** A supply that reads a page only when the pipeline has used up the last one. */
+/** A supply that reads a page only when the pipeline has used up the last one. Read each page in a `job.step`. */
 export function pagedSupply(pages: () => AsyncIterable<Business[]>): Supply {
   return async (intake) => {
     if (!(await intake.wantsMore())) return;
