@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { builtUpRadiusKm, distanceKm } from '../../src/geography/geometry.js';
-import { indexPartOf, nameKey } from '../../src/geography/name-key.js';
+import { indexPartOf, placeKey } from '../../src/geography/name-key.js';
 import {
   COUNTRY_NAMES,
   ENGLISH_COUNTIES,
@@ -80,7 +80,7 @@ function subdivisionsIn(language: string): [string, string][] {
 }
 
 const bare = (name: string) =>
-  nameKey(name).replace(/^(state|province|region|canton|county) of | (state|province|region|county|prefecture)$/, '');
+  placeKey(name).replace(/^(state|province|region|canton|county) of | (state|province|region|county|prefecture)$/, '');
 
 /** GeoNames numbers regions in its own way, so their ISO codes and local names are found through their names. */
 function regionNames(country: string, name: string): string[] {
@@ -116,7 +116,7 @@ function cityOf(town, towns) {
 /** Adds the post office's names, which addresses use: as another spelling of a town, or as a hamlet or district. */
 function addPostalTowns(towns): void {
   const byState = Map.groupBy(towns, (town) => town.region);
-  const letters = (name: string) => nameKey(name).replaceAll(' ', '');
+  const letters = (name: string) => placeKey(name).replaceAll(' ', '');
   for (const town of towns) town.spellings = new Set([town.name, ...town.names].map(letters));
   for (const { city: name, state, latitude, longitude } of zipCodes) {
     const near = byState.get(`US.${state}`)?.map((town) => ({ town, km: distanceKm(town, { latitude, longitude }) }));
@@ -185,9 +185,9 @@ function rowsOf(country: string, towns) {
 
 /** Two letters or digits alone name a place only where people use them so: "TX", but not "BY" for Bavaria. */
 function standsAlone(key: string, row, country: string, usStates: Set<string>): boolean {
-  if (row.level === 'town' || !/^\w{1,3}$/.test(key) || key === nameKey(row.name)) return true;
+  if (row.level === 'town' || !/^\w{1,3}$/.test(key) || key === placeKey(row.name)) return true;
   if (row.level === 'country') return !usStates.has(key);
-  const isNickname = REGION_NAMES[`${row.name}, ${country}`]?.map(nameKey).includes(key);
+  const isNickname = REGION_NAMES[`${row.name}, ${country}`]?.map(placeKey).includes(key);
   return isNickname || (['US', 'CA', 'AU'].includes(country) && key !== 'la');
 }
 
@@ -213,7 +213,7 @@ for (const [country, towns] of Map.groupBy(readTowns(), (town) => town.country))
   const rows = rowsOf(country, towns);
   const lineOf = new Map(rows.map((row, line) => [row, line]));
   const lines = rows.map((row, line) => {
-    const keys = [...new Set([row.name, ...row.names].map(nameKey))];
+    const keys = [...new Set([row.name, ...row.names].map(placeKey))];
     for (const key of keys.filter((key) => key && standsAlone(key, row, country, usStates))) {
       index.set(key, [...(index.get(key) ?? []), `${country}:${line}`]);
     }

@@ -5,7 +5,7 @@ import { nameKey } from '../leads/project-name.js';
 import { readArguments } from '../tools/arguments.js';
 import type { Services, Tool } from '../tools/tool.js';
 
-export interface Scope {
+export interface TurnScope {
   project: string;
   services: Services;
 }
@@ -23,7 +23,7 @@ export function asOffered(tool: Tool): Tool {
 }
 
 /** The arguments, forced to the scope's project. A refusal repeats nothing of another project, not even its name. */
-export async function clamp(tool: Tool, given: JsonObject, scope: Scope): Promise<JsonObject> {
+export async function clamp(tool: Tool, given: JsonObject, scope: TurnScope): Promise<JsonObject> {
   const { project, jobId } = readArguments(asOffered(tool), given);
   if (typeof project === 'string' && !isOwn(project, scope)) {
     throw new LeadlineError('foreign_project', 'This conversation reaches only its own project. Leave "project" out.');
@@ -35,11 +35,11 @@ export async function clamp(tool: Tool, given: JsonObject, scope: Scope): Promis
   return 'project' in tool.input.shape ? { ...args, project: scope.project } : args;
 }
 
-function isOwn(name: string | undefined, { project }: Scope): boolean {
+function isOwn(name: string | undefined, { project }: TurnScope): boolean {
   return name !== undefined && nameKey(name) === nameKey(project);
 }
 
-async function projectOfJob(jobId: string, { services }: Scope): Promise<string | undefined> {
+async function projectOfJob(jobId: string, { services }: TurnScope): Promise<string | undefined> {
   try {
     return (await services.jobs.describe(jobId)).project;
   } catch (error) {

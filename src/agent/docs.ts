@@ -1,4 +1,4 @@
-import { within } from '../base/waiting.js';
+import { within } from '../base/time.js';
 import type { AgentTool } from './tools.js';
 
 const PREFLIGHT_MS = 5_000;

@@ -1,23 +1,21 @@
 import { hash, randomUUID } from 'node:crypto';
 import { explain } from '../base/log.js';
+import { DAY_MS, HOUR_MS } from '../base/time.js';
 import { dayOf } from '../leads/lead.js';
-import { listAll } from '../store/list-all.js';
-import type { Store } from '../store/store.js';
+import { listAll, type Store } from '../store/store.js';
 import { TURN_PREFIX } from '../store/turns.js';
 import { type CreatedResource, TURN_LIMITS, type TurnOutcome } from './contract.js';
 
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 const PRESUMED_DEAD_MS = (TURN_LIMITS.seconds + 30) * 1000;
 
-interface Claimed {
+interface ClaimedTurn {
   nonce: string;
   at: number;
   /** A hash of the request, which is not itself stored. */
   fingerprint: string;
 }
 
-interface TurnRecord extends Claimed {
+interface TurnRecord extends ClaimedTurn {
   project?: string;
   createdResources: CreatedResource[];
   outcome?: TurnOutcome;
@@ -31,7 +29,7 @@ const storeKey = (time: number, id: string): string => `${TURN_PREFIX}${dayOf(ti
  */
 export class KeyedTurn {
   private readonly id: string;
-  private readonly ours: Claimed;
+  private readonly ours: ClaimedTurn;
 
   constructor(
     private readonly store: Store,
@@ -77,7 +75,7 @@ export class KeyedTurn {
     return this.store.get<TurnRecord>(storeKey(time, this.id));
   }
 
-  private isLive({ at }: Claimed): boolean {
+  private isLive({ at }: ClaimedTurn): boolean {
     return this.ours.at - at < DAY_MS;
   }
 

@@ -26,13 +26,13 @@ export interface Loop {
 
 export type LoopEnd = { reply: string; ending: 'answered' | 'out_of_steps' | 'cut_off' } | { failure: TurnFailure };
 
-type Step = StepResult<ToolSet>;
+type ModelStep = StepResult<ToolSet>;
 
-const failureOf = (step: Step | undefined): TurnFailure | undefined =>
+const failureOf = (step: ModelStep | undefined): TurnFailure | undefined =>
   failureInAnswer(step?.response.body, step?.rawFinishReason);
 
 /** Apify's model proxy stops at 2,048 tokens, thinking included, and a step that is repeated stops there again. */
-const isLast = (step: Step | undefined): boolean => step?.finishReason === 'length' || !!failureOf(step);
+const isLast = (step: ModelStep | undefined): boolean => step?.finishReason === 'length' || !!failureOf(step);
 
 export async function runLoop({ settings, messages, tools, signal, execute, onStep }: Loop): Promise<LoopEnd> {
   const provider = createOpenAICompatible({
@@ -65,7 +65,7 @@ export async function runLoop({ settings, messages, tools, signal, execute, onSt
   }
 }
 
-function endOf(steps: Step[]): LoopEnd {
+function endOf(steps: ModelStep[]): LoopEnd {
   const last = steps.at(-1);
   const failure = failureOf(last);
   if (failure) return { failure };

@@ -10,7 +10,7 @@ import { type CallOptions, callTool } from '../tools/call.js';
 import { findTool, TOOLS } from '../tools/catalogue.js';
 import { inputSchemaOf } from '../tools/input-schema.js';
 import type { Tool } from '../tools/tool.js';
-import { asOffered, clamp, type Scope } from './clamp.js';
+import { asOffered, clamp, type TurnScope } from './clamp.js';
 import { type CreatedResource, TURN_LIMITS } from './contract.js';
 
 export interface AgentTool {
@@ -21,7 +21,7 @@ export interface AgentTool {
   call(args: JsonObject): Promise<string>;
 }
 
-export interface ToolScope extends Scope {
+export interface ToolScope extends TurnScope {
   options: CallOptions;
   onCreated(resource: CreatedResource): Promise<void>;
 }
@@ -115,7 +115,7 @@ async function save(args: JsonObject, scope: ToolScope): Promise<Reply> {
   return reply;
 }
 
-function clampSearch(search: JsonObject, scope: Scope): Promise<JsonObject> {
+function clampSearch(search: JsonObject, scope: TurnScope): Promise<JsonObject> {
   const tool = SEARCH_TOOLS.find(({ name }) => name === search.tool);
   if (tool) return clamp(tool, (search.arguments ?? {}) as JsonObject, scope);
   const names = SEARCH_TOOLS.map(({ name }) => name);

@@ -1,8 +1,8 @@
 import { explain, log } from '../base/log.js';
 import { redact } from '../base/redact.js';
-import { within } from '../base/waiting.js';
+import { within } from '../base/time.js';
 import type { CallOptions } from '../tools/call.js';
-import type { Scope } from './clamp.js';
+import type { TurnScope } from './clamp.js';
 import { type CreatedResource, type Message, TURN_LIMITS, type TurnFailure, type TurnOutcome } from './contract.js';
 import { type DocsServer, preflightDocs } from './docs.js';
 import { type LoopEnd, type ModelSettings, runLoop } from './loop.js';
@@ -17,7 +17,7 @@ const TIMED_OUT: TurnFailure = {
 };
 const DISCONNECTED = engineFailure('The turn was stopped because its client disconnected.');
 
-export interface Turn extends Scope {
+export interface Turn extends TurnScope {
   messages: Message[];
   settings: ModelSettings;
   /** Its signal aborts the turn. */

@@ -4,7 +4,7 @@ import { log } from '../base/log.js';
 import { once } from '../base/once.js';
 import { redact } from '../base/redact.js';
 import type { Row } from '../base/reply.js';
-import { pause } from '../base/waiting.js';
+import { pause } from '../base/time.js';
 import type { FeeMeter } from './fee-meter.js';
 
 const FEE_EVENT = 'tool-call';

@@ -1,3 +1,5 @@
+export const TOKEN_PAGE_URL = 'https://console.apify.com/settings/integrations';
+
 const BY_TYPE: Record<string, { code: string; remedy: string }> = {};
 
 function refusal(code: string, types: string[], remedy: string): void {
@@ -35,7 +37,7 @@ const BY_STATUS: Record<number, { code: string; remedy: string }> = {
   400: { code: 'invalid_input', remedy: 'Correct the input and call again.' },
   401: {
     code: 'invalid_token',
-    remedy: 'Check the Apify token: copy a valid one from https://console.apify.com/settings/integrations.',
+    remedy: `Check the Apify token: copy a valid one from ${TOKEN_PAGE_URL}.`,
   },
   402: { code: 'no_credit', remedy: "Check the account's credit and limits at https://console.apify.com/billing." },
   403: {

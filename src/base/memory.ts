@@ -1,9 +1,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
 /** What a 512 MB run can spare beside the idle process, its caches and the calls that take no turn. */
 export const HEAVY_WORK_MB = 200;
+const ITEMS_PER_TURN = 2000;
 
 /** Megabytes that are lent in the order in which they were asked for. Whoever asks for more than all runs alone. */
 export class Allowance {
@@ -90,4 +92,13 @@ export async function withMemory<T>(megabytes: number, work: () => Promise<T>, s
     // Before Node 24, tracking turns slows every promise in the process.
     if (heavyWork.isIdle) turns.disable();
   }
+}
+
+/** As `map`, but other requests and keepalives are served while a long list is worked through. */
+export async function mapInTurns<Item, Result>(items: Item[], change: (item: Item) => Result): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) {
+    if (results.push(change(item)) % ITEMS_PER_TURN === 0) await setImmediate();
+  }
+  return results;
 }

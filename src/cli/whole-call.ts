@@ -2,7 +2,7 @@ import { LeadlineError } from '../base/errors.js';
 import { isObject } from '../base/json.js';
 import { explain } from '../base/log.js';
 import type { Progress, Reply, Row } from '../base/reply.js';
-import { pause } from '../base/waiting.js';
+import { pause } from '../base/time.js';
 import { isUnset, readArguments } from '../tools/arguments.js';
 import { type CallOptions, callTool, offeredTool } from '../tools/call.js';
 import { findTool } from '../tools/catalogue.js';

@@ -1,7 +1,7 @@
 import { lookup, NODATA, NOTFOUND, Resolver } from 'node:dns/promises';
 import pLimit from 'p-limit';
 import { once } from '../base/once.js';
-import { within } from '../base/waiting.js';
+import { within } from '../base/time.js';
 
 const AT_ONCE = 64;
 const DEADLINE_MS = 2500;

@@ -1,7 +1,7 @@
 import { type Locale, liesIn, localesOf, regionOf } from './gazetteer.js';
 import { type Box, boxesAround, builtUpRadiusKm, distanceKm, type Point } from './geometry.js';
 import { type Area, townsOf } from './locations.js';
-import { nameKey } from './name-key.js';
+import { placeKey } from './name-key.js';
 
 /** A point with what its address says. Any part may be missing, or spelt in any way. */
 export interface Spot extends Point {
@@ -127,14 +127,14 @@ class Surroundings {
   /** From "CO", "US-CO" or "Colorado". */
   statedRegion({ region }: Spot): Locale | undefined {
     const regions = region
-      ? this.regions.get(nameKey(region.toUpperCase().replace(`${this.country}-`, '')))
+      ? this.regions.get(placeKey(region.toUpperCase().replace(`${this.country}-`, '')))
       : undefined;
     return regions?.length === 1 ? regions[0] : undefined;
   }
 
   /** The nearest town of that name, or of the name that it begins with, as in "Paris 15e" or "Köln-Deutz". */
   namedTown(spot: Spot, region?: Locale): Locale | undefined {
-    const words = nameKey(spot.city ?? '').split(' ');
+    const words = placeKey(spot.city ?? '').split(' ');
     for (let length = words.length; length > 0; length--) {
       const key = words.slice(0, length).join(' ');
       const near = this.townsNamed(key).filter(

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { LRUCache } from 'lru-cache';
 import { type Box, holds, type Point } from './geometry.js';
-import { indexPartOf, nameKey } from './name-key.js';
+import { indexPartOf, placeKey } from './name-key.js';
 import { linesOfTable, pathOfTable } from './tables.js';
 
 export type Level = 'country' | 'region' | 'county' | 'town';
@@ -35,7 +35,7 @@ export class Locale implements Point {
 
   /** Every name and abbreviation, as `nameKey` spells it. The first is that of `name`. */
   get keys(): string[] {
-    this.allKeys ??= [nameKey(this.name), ...this.otherKeys.split('|').filter(Boolean)];
+    this.allKeys ??= [placeKey(this.name), ...this.otherKeys.split('|').filter(Boolean)];
     return this.allKeys;
   }
 }
@@ -139,7 +139,7 @@ export function wellKnownNames(): string[] {
 const INFORMAL_AREAS = new Map(
   linesOfTable('areas.txt').flatMap((line) => {
     const [names = '', parts = ''] = line.split(/ = ?/);
-    return names.split(', ').map((name) => [nameKey(name), parts.split('; ').filter(Boolean)] as const);
+    return names.split(', ').map((name) => [placeKey(name), parts.split('; ').filter(Boolean)] as const);
   }),
 );
 

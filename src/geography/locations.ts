@@ -15,7 +15,7 @@ import {
   type ZipCode,
 } from './gazetteer.js';
 import { distanceKm, type Point } from './geometry.js';
-import { nameKey } from './name-key.js';
+import { placeKey } from './name-key.js';
 
 /** What a typed location was taken to mean. All of its text is the gazetteer's own. */
 export type Area = { label: string; namesakes: string[] } & (
@@ -68,7 +68,7 @@ export function findArea(text: string, radiusKm?: number): Area | undefined {
 
 /** One, or several for a name such as "New England". */
 export function findAreas(text: string, radiusKm?: number): Area[] {
-  const key = nameKey(text);
+  const key = placeKey(text);
   const parts = informalParts(key);
   const areas = parts
     ? parts.map((part) => areaAmong([part, ...meaningsOf(key)], radiusKm))
@@ -81,7 +81,7 @@ function informalParts(key: string): Locale[] | undefined {
   const words = key.replace(/^the /, '').split(' ').slice(0, MAX_WORDS);
   for (let length = words.length; length > 0; length--) {
     const names = informalArea(words.slice(0, length).join(' '));
-    const parts = names?.flatMap((name) => meaningsOf(nameKey(name)).slice(0, 1));
+    const parts = names?.flatMap((name) => meaningsOf(placeKey(name)).slice(0, 1));
     const rest = words.slice(length);
     if (parts && (!rest.length || parts.some((part) => namesAll(rest, lineageOf(part))))) return parts;
   }
@@ -92,15 +92,15 @@ function listedArea(text: string, radiusKm?: number): Area | undefined {
   const point = POINT.exec(text.trim().replace(/\s+/g, ' ').replaceAll('−', '-'));
   if (point) return pointArea(point, radiusKm ?? POINT_RADIUS_KM);
   if (ZIP_CODE.test(text)) return zipArea(text, radiusKm);
-  return isSideOfRegion(text) ? undefined : namedArea(nameKey(text), radiusKm);
+  return isSideOfRegion(text) ? undefined : namedArea(placeKey(text), radiusKm);
 }
 
 /** "West Texas" has no borders, and is not the town of West, Texas. "West Virginia" is a name of its own. */
 function isSideOfRegion(text: string): boolean {
   const [, rest] = SIDE.exec(text.trim()) ?? [];
-  if (!rest || localesNamed(nameKey(text)).length) return false;
-  const [outer] = meaningsOf(nameKey(rest));
-  const [whole] = meaningsOf(nameKey(text));
+  if (!rest || localesNamed(placeKey(text)).length) return false;
+  const [outer] = meaningsOf(placeKey(rest));
+  const [whole] = meaningsOf(placeKey(text));
   return !!outer && outer.level !== 'town' && !whole?.name.includes(' ');
 }
 
@@ -132,11 +132,11 @@ function zipArea(text: string, radiusKm?: number): Area | undefined {
   const zipCode = findZipCode(ZIP_CODE.exec(text)?.[1] ?? '');
   if (!zipCode) return undefined;
   // Other countries have five digits too: "10115 Berlin" is not in New York.
-  const rest = nameKey(text.replace(ZIP_CODE, ' '));
+  const rest = placeKey(text.replace(ZIP_CODE, ' '));
   const agrees = (locale: Locale): boolean =>
     locale.level === 'town'
       ? distanceKm(locale, zipCode) < ZIP_TOWN_KM
-      : locale.country === 'US' && (locale.level !== 'region' || locale.keys.includes(nameKey(zipCode.state)));
+      : locale.country === 'US' && (locale.level !== 'region' || locale.keys.includes(placeKey(zipCode.state)));
   if (rest && !meaningsOf(rest).some(agrees)) return undefined;
   const label = `ZIP code ${zipCode.code} (${zipCode.town}, ${zipCode.state})`;
   return radiusKm ? circle(label, zipCode, radiusKm) : { kind: 'zip', label, namesakes: [], zipCode };
@@ -189,7 +189,7 @@ function isHamlet({ population, parent, country }: Locale): boolean {
 function namesAll(words: string[], outer: Locale[]): boolean {
   if (!words.length) return true;
   return words.some((_, last) => {
-    const key = nameKey(words.slice(0, last + 1).join(' '));
+    const key = placeKey(words.slice(0, last + 1).join(' '));
     return outer.some(
       (locale, at) => locale.keys.includes(key) && namesAll(words.slice(last + 1), outer.slice(at + 1)),
     );
@@ -222,20 +222,22 @@ function standsFor(town: Locale, outer: Locale): boolean {
 
 /** For "Buolder, CO", the closest names in Colorado; for "Austin, Texsa", the places called Austin. */
 function nearestLabels(text: string): string[] {
-  const words = nameKey(text.slice(0, 200).replace(/\d/g, '')).split(' ').slice(0, MAX_WORDS);
+  const words = placeKey(text.slice(0, 200).replace(/\d/g, '')).split(' ').slice(0, MAX_WORDS);
   for (let length = 1; length < words.length; length++) {
     const name = words.slice(0, length).join(' ');
     const outer = meaningsOf(words.slice(length).join(' ')).find(({ level }) => level !== 'town');
     const inside = outer ? localesOf(outer.country).filter((locale) => liesIn(locale, outer)) : [];
     if (outer && inside.length) return [...closest(inside, name, (locale) => locale.name), outer].map(labelOf);
   }
-  const namesakes = meaningsOf(nameKey(text.split(',')[0]?.replace(/\d/g, '') ?? '')).slice(0, 3);
+  const namesakes = meaningsOf(placeKey(text.split(',')[0]?.replace(/\d/g, '') ?? '')).slice(0, 3);
   // "North Austin" and "Tampa Bay" have a known name in them.
   const within = [words.slice(1), words.slice(0, -1), words.slice(-1)].flatMap((part) =>
     meaningsOf(part.join(' ')).slice(0, 1),
   );
   const similar = (): Locale[] =>
-    closest(wellKnownNames(), words.join(' '), (name) => name).flatMap((name) => meaningsOf(nameKey(name)).slice(0, 1));
+    closest(wellKnownNames(), words.join(' '), (name) => name).flatMap((name) =>
+      meaningsOf(placeKey(name)).slice(0, 1),
+    );
   return (
     namesakes.length ? namesakes : [...similar(), ...within.filter(({ population }) => population > WELL_KNOWN_PEOPLE)]
   ).map(labelOf);
@@ -243,7 +245,7 @@ function nearestLabels(text: string): string[] {
 
 /** Up to three that are equally close, in their given order. */
 function closest<Item>(items: Item[], key: string, nameOf: (item: Item) => string): Item[] {
-  const distances = items.map((item) => distance(key, nameKey(nameOf(item))));
+  const distances = items.map((item) => distance(key, placeKey(nameOf(item))));
   const least = distances.reduce((a, b) => Math.min(a, b));
   return items.filter((_, at) => distances[at] === least).slice(0, 3);
 }

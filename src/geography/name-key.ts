@@ -20,7 +20,7 @@ function isWordEnd(mark: string, text: string, at: number): boolean {
 }
 
 /** One spelling for all the ways to write a place's name. The gazetteer is indexed by it. */
-export function nameKey(name: string): string {
+export function placeKey(name: string): string {
   return plainWords(name)
     .map((word) => SHORT_WORDS.get(word) ?? word)
     .join(' ');

@@ -1,7 +1,7 @@
 import type { Request, RequestHandler, Response } from 'express';
 import { isObject } from '../base/json.js';
 import { Allowance } from '../base/memory.js';
-import { pause } from '../base/waiting.js';
+import { pause } from '../base/time.js';
 import { whenAbandoned } from '../mcp/connection.js';
 
 const SMALL_BYTES = 128 * 1024;

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { TOKEN_PAGE_URL } from '../apify/refusals.js';
 import { LeadlineError, messageOf } from '../base/errors.js';
 import { isObject } from '../base/json.js';
 import { createApp } from './app.js';
@@ -41,7 +42,7 @@ export function greeting(server: Server, { host = '::', token, publicUrl, expose
     exposed && 'It is exposed beyond this machine, so every request must present APIFY_TOKEN.',
     !token &&
       'With no Apify token, find_leads, healthcare_provider_leads, website_contacts, web_page_markdown, saas_pricing and projects work.\n' +
-        'For Google Maps and the other scrapers, put APIFY_TOKEN=... in .env: https://console.apify.com/settings/integrations',
+        `For Google Maps and the other scrapers, put APIFY_TOKEN=... in .env: ${TOKEN_PAGE_URL}`,
   ]
     .filter(Boolean)
     .join('\n');

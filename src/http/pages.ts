@@ -2,7 +2,7 @@ import { type Request, type Response, Router } from 'express';
 import { once } from '../base/once.js';
 import { nameArgument } from '../leads/project-name.js';
 import type { Visitor } from '../web/landing-page.js';
-import type { Page } from '../web/page.js';
+import type { WebPage } from '../web/page.js';
 import { callerRefusal, isOwner, presentedToken, routeRefusal } from './access.js';
 import { baseUrlOf } from './caller.js';
 import type { Deployment, ServerSettings } from './deployment.js';
@@ -64,7 +64,7 @@ function rootOf({ publicUrl }: ServerSettings): string {
   return publicUrl ? new URL(publicUrl).pathname.replace(/\/$/, '') : '';
 }
 
-function send(res: Response, { html, policy }: Page): void {
+function send(res: Response, { html, policy }: WebPage): void {
   res.set({ 'Content-Security-Policy': policy, 'X-Frame-Options': 'DENY', 'Cache-Control': 'no-store' });
   res.type('html').send(html);
 }

@@ -2,12 +2,13 @@ import { createHmac, randomBytes, randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { DAY_MS, HOUR_MS } from '../base/time.js';
 import type { Session } from '../mcp/connection.js';
 import type { ServerSettings } from './deployment.js';
 
 const MAX_SESSIONS = 10_000;
-const IDLE_MS = 3_600_000;
-const ID_LIFETIME_MS = 30 * 86_400_000;
+const IDLE_MS = HOUR_MS;
+const ID_LIFETIME_MS = 30 * DAY_MS;
 
 /** A file of its own, because opening the store would slow the first handshake. */
 function sessionKeyIn(dataDir: string): string {

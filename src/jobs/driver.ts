@@ -3,7 +3,7 @@ import { ApifyError } from '../apify/api.js';
 import { type ErrorInfo, LeadlineError, OutageError } from '../base/errors.js';
 import { explain } from '../base/log.js';
 import type { Progress, Row } from '../base/reply.js';
-import { pause } from '../base/waiting.js';
+import { pause } from '../base/time.js';
 import { WorkContext } from './context.js';
 import { type Activity, Heartbeat } from './heartbeat.js';
 import type { JobResult } from './kind.js';

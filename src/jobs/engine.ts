@@ -7,7 +7,7 @@ import { LeadlineError, OutageError } from '../base/errors.js';
 import { compact, type JsonObject } from '../base/json.js';
 import { explain } from '../base/log.js';
 import { nextCall, type Reply, type Row, type RowKind } from '../base/reply.js';
-import { within } from '../base/waiting.js';
+import { within } from '../base/time.js';
 import { RowSelector } from '../rows/filter.js';
 import { type PageQuery, queryRows } from '../rows/query.js';
 import type { JobCaller } from './caller.js';

@@ -1,7 +1,7 @@
 import type { ApifyApi } from '../apify/api.js';
 import { apifyClock } from '../apify/clock.js';
 import { deleteDataset } from '../apify/datasets.js';
-import { listAll } from '../store/list-all.js';
+import { listAll } from '../store/store.js';
 import { feeKey } from './money/settling.js';
 import { BOUGHT_KEY_PREFIX, boughtKey, JOB_KEY_PREFIX, type JobRecord, jobScopedKey, openKey } from './record.js';
 import { forgetCall } from './reuse.js';

@@ -1,6 +1,7 @@
 import type { ErrorInfo } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
 import type { Funnel, Progress, Row, RowKind } from '../base/reply.js';
+import { DAY_MS } from '../base/time.js';
 import type { ItemField } from './scrapes/columns.js';
 
 export const MAX_JOB_ROWS = 20_000;
@@ -249,5 +250,5 @@ export interface JobPlan {
   screen?(): Promise<RowScreen | undefined>;
 }
 
-export const REUSE_BUSINESSES_MS = 3 * 24 * 3_600_000;
+export const REUSE_BUSINESSES_MS = 3 * DAY_MS;
 export const REUSE_BRIEFLY_MS = 15 * 60_000;

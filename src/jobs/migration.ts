@@ -1,6 +1,5 @@
 import pLimit from 'p-limit';
-import { listAll } from '../store/list-all.js';
-import type { Store } from '../store/store.js';
+import { listAll, type Store } from '../store/store.js';
 import type { Beat } from './heartbeat.js';
 import { JOB_KEY_PREFIX, type JobRecord, openKey } from './record.js';
 

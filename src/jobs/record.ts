@@ -3,13 +3,14 @@ import { LRUCache } from 'lru-cache';
 import { type ErrorInfo, LeadlineError } from '../base/errors.js';
 import { isObject, type JsonObject } from '../base/json.js';
 import type { Funnel } from '../base/reply.js';
+import { DAY_MS } from '../base/time.js';
 import { nameKey } from '../leads/project-name.js';
 import type { Store } from '../store/store.js';
 import type { Limits } from './caller.js';
 import type { RowPart } from './kind.js';
 import type { LostStart } from './runs/start-records.js';
 
-export const JOBS_KEPT_MS = 30 * 24 * 3_600_000;
+export const JOBS_KEPT_MS = 30 * DAY_MS;
 export const JOB_KEY_PREFIX = 'job.';
 export const OPEN_KEY_PREFIX = 'open.';
 export const BOUGHT_KEY_PREFIX = 'buy.';

@@ -1,6 +1,6 @@
 import { apifyClock } from '../apify/clock.js';
 import { LeadlineError } from '../base/errors.js';
-import { DAY_MS } from './money/books.js';
+import { DAY_MS } from '../base/time.js';
 import { hasLostStart, JOBS_KEPT_MS, type JobRecord, newJobId } from './record.js';
 import type { Runtime } from './runtime.js';
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { OutageError } from '../base/errors.js';
 import { once } from '../base/once.js';
-import { listAll } from '../store/list-all.js';
+import { listAll } from '../store/store.js';
 import { jobScopedKey } from './record.js';
 import type { Work } from './runtime.js';
 

@@ -1,14 +1,15 @@
 import type { ApifyApi } from '../apify/api.js';
 import { apifyClock } from '../apify/clock.js';
 import { countItems, unpinDataset } from '../apify/datasets.js';
-import { listAll } from '../store/list-all.js';
+import { HOUR_MS } from '../base/time.js';
+import { listAll } from '../store/store.js';
 import { removeJob, removePurchases } from './erasure.js';
 import { BOUGHT_KEY_PREFIX, idPrefixAt, JOB_KEY_PREFIX, JOBS_KEPT_MS, type JobRecord, jobScopedKey } from './record.js';
 import { lastUseKey } from './runs/purchases.js';
 import type { Started } from './runs/start-records.js';
 import type { Runtime } from './runtime.js';
 
-const SWEEP_EVERY_MS = 3_600_000;
+const SWEEP_EVERY_MS = HOUR_MS;
 const JOBS_PER_SWEEP = 25;
 const CURSOR_KEY = 'sweep.cursor';
 const SWEPT_KEY = 'sweep.at';

@@ -1,6 +1,6 @@
 import type { ApifyApi } from '../apify/api.js';
 import { LeadlineError } from '../base/errors.js';
-import { within } from '../base/waiting.js';
+import { within } from '../base/time.js';
 import { nameKey } from '../leads/project-name.js';
 import type { JobCaller } from './caller.js';
 import { allJobs, deleteDatasets, type Eraser, removeJob, removePurchases, rewriteAll } from './erasure.js';

@@ -1,6 +1,7 @@
 import { LeadlineError } from '../base/errors.js';
-import { mapInTurns } from '../base/in-turns.js';
+import { mapInTurns } from '../base/memory.js';
 import type { Row } from '../base/reply.js';
+import { DAY_MS } from '../base/time.js';
 import { BusinessIndex, findBusiness, leadFiling } from './identity.js';
 import { type Business, dayOf, type NewLead } from './lead.js';
 import type { Addition, Draft } from './storage/draft.js';
@@ -9,7 +10,7 @@ import type { Receipt } from './storage/manifest.js';
 export const MAX_PROJECT_LEADS = 200_000;
 const BATCH_LEADS = 1000;
 // Longer than any job lives, and so longer than any addition can be replayed.
-const RECEIPTS_KEPT_MS = 31 * 24 * 3_600_000;
+const RECEIPTS_KEPT_MS = 31 * DAY_MS;
 const MOST_RECEIPTS = 2000;
 
 export function checkRoom(list: string, held: number, more: number): void {

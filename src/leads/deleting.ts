@@ -14,7 +14,7 @@ export interface DeletionTerms {
   dryRun?: boolean;
 }
 
-type Filter = FilterArguments & { limit?: number } & DeletionTerms;
+type DeletionChoice = FilterArguments & { limit?: number } & DeletionTerms;
 
 export async function deleteById(
   projects: Projects,
@@ -39,7 +39,7 @@ export async function deleteById(
 }
 
 /** Withheld leads can be chosen too. */
-export async function deleteMatching(projects: Projects, project: Project, filter: Filter): Promise<Reply> {
+export async function deleteMatching(projects: Projects, project: Project, filter: DeletionChoice): Promise<Reply> {
   const choice = await chooseLeads(project.stored(0), filter, project.shape);
   const isBlind = !filter.where && (!filter.sort || choice.serials.length === choice.offered);
   const terms = { ...filter, confirm: filter.confirm || !(isBlind || choice.doubts.length) };
@@ -49,7 +49,7 @@ export async function deleteMatching(projects: Projects, project: Project, filte
   );
 }
 
-export async function unsuppress(projects: Projects, filter: Filter): Promise<Reply> {
+export async function unsuppress(projects: Projects, filter: DeletionChoice): Promise<Reply> {
   const choice = await chooseLeads(projects.suppressed(), filter, { rowKind: 'lead', columns: ['importId'] });
   return (
     answerUndone(choice, 'do-not-contact entries', filter) ??

@@ -2,7 +2,7 @@ import { readSiteAddress } from '../crawler/address.js';
 import { siteOf, siteOfEmail } from '../crawler/site.js';
 import { type Business, businessOf, type NewLead } from './lead.js';
 import { type PhoneForms, phoneForms } from './phone-forms.js';
-import { entryOf, type Filing, hashKey, KeyTable, type Scope, spotAt } from './storage/key-table.js';
+import { entryOf, type Filing, hashKey, type KeyScope, KeyTable, spotAt } from './storage/key-table.js';
 
 // Lists store hashes of the keys in this file, so their wording is part of the stored format.
 
@@ -15,7 +15,7 @@ const FILLER = /^the | and |,? (?:llc|llp|pllc|inc|ltd|gmbh|p\.?c)\.?$/g;
 const INSTITUTION = /\.(?:edu|gov|mil|(?:ac|edu|gov|gouv|gob|k12\.\w\w)\.\w\w|nhs\.uk)$|^(?:uni|tu|univ)-/;
 
 interface Finder {
-  find(hash: number, scope?: Scope): number | undefined;
+  find(hash: number, scope?: KeyScope): number | undefined;
 }
 
 /** Recognises the businesses that it has been given, by the same rules as a project. It keeps only their hashes. */
@@ -41,7 +41,7 @@ export function findBusiness(held: Finder, business: Business): number | undefin
   const { idKinds, spot, sites, ownPages } = traitsOf(business);
   const otherThan = idKinds & (HAS_PLACE_ID | HAS_NPI);
   const pagesApart = idKinds & HAS_OWN_PAGE_AND_EMAIL ? HAS_OWN_PAGE : ownPages.length && HAS_OWN_PAGE_AND_EMAIL;
-  const find = (keys: string[], scope: Partial<Scope>): number | undefined => {
+  const find = (keys: string[], scope: Partial<KeyScope>): number | undefined => {
     for (const key of keys) {
       const found = held.find(hashKey(key), { otherThan, spot, metres: SAME_PREMISES_M, ...scope });
       if (found !== undefined) return found;

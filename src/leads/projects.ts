@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import pLimit from 'p-limit';
 import { LeadlineError } from '../base/errors.js';
-import { mapInTurns } from '../base/in-turns.js';
+import { mapInTurns } from '../base/memory.js';
 import type { Store } from '../store/store.js';
 import { addBusinesses, checkRoom } from './adding.js';
 import { DoNotContact, ENTRY_RULES } from './do-not-contact.js';
@@ -10,7 +10,7 @@ import { emailKey, findBusiness, leadFiling } from './identity.js';
 import type { Business, Lead, NewLead } from './lead.js';
 import { Project, type ProjectSummary, summaryOf } from './project.js';
 import { nameKey } from './project-name.js';
-import type { ImportRequest, ImportResult } from './reimport.js';
+import type { ImportedLeads, ImportResult } from './reimport.js';
 import type { Addition, Draft, ListRules } from './storage/draft.js';
 import { KeyIndex } from './storage/key-index.js';
 import { Lists, type ManifestOf } from './storage/lists.js';
@@ -107,7 +107,7 @@ export class Projects {
   }
 
   /** Applies a file to a project: all of it, or nothing if it throws `project_full` or `too_large`. */
-  async importLeads(name: string, request: ImportRequest): Promise<ImportResult> {
+  async importLeads(name: string, request: ImportedLeads): Promise<ImportResult> {
     const { applyImport } = await import('./reimport.js');
     return this.change(name, (draft, doNotContact) => applyImport(draft, request, doNotContact));
   }

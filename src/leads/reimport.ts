@@ -29,7 +29,7 @@ export interface FileRevision {
   changes(lead: Lead): Row | undefined;
 }
 
-export interface ImportRequest {
+export interface ImportedLeads {
   /** The rows without an ID of this project. It is called again if another process changes the project first. */
   leads(): Iterable<NewLead[]> | AsyncIterable<NewLead[]>;
   /** How the row at this position reads without the user's encoding, as an earlier import may have stored it. */
@@ -49,14 +49,14 @@ export interface ImportResult {
 
 export async function applyImport(
   draft: Draft,
-  request: ImportRequest,
+  request: ImportedLeads,
   doNotContact: DoNotContact,
 ): Promise<ImportResult> {
   const revised = await applyRevisions(draft, request.revisions ?? new Map(), doNotContact);
   return { ...revised, outcomes: await addRows(draft, request) };
 }
 
-async function addRows(draft: Draft, request: ImportRequest): Promise<ImportResult['outcomes']> {
+async function addRows(draft: Draft, request: ImportedLeads): Promise<ImportResult['outcomes']> {
   const held = draft.leadCount;
   const index = await draft.index();
   const outcomes: ImportResult['outcomes'] = [];

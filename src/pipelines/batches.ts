@@ -105,7 +105,7 @@ export async function rowsByItem<Mark>(job: JobContext, batch: Batch<Mark>): Pro
   return batch.items.map((item) => [item, rows.splice(0, item.rowCount)]);
 }
 
-export interface Revision<Mark> {
+export interface BatchRevision<Mark> {
   touches(item: ReadItem<Mark>): boolean;
   revise(item: ReadItem<Mark>, rows: Row[]): Row[] | Promise<Row[]>;
 }
@@ -114,7 +114,7 @@ export interface Revision<Mark> {
 export async function reviseBatches<Mark>(
   job: JobContext,
   batches: Batch<Mark>[],
-  { touches, revise }: Revision<Mark>,
+  { touches, revise }: BatchRevision<Mark>,
 ): Promise<RowPart[]> {
   const revised = await pLimit(4).map(batches, async (batch, number) => {
     if (!batch.items.some(touches)) return batch;

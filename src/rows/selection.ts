@@ -30,7 +30,7 @@ export interface SelectedPage {
 }
 
 /** What one reading of a source found, so that a query's later pages need not read it all again. */
-interface Selection {
+interface KeptOrder {
   /** Each source row's place in the result. */
   places: Int32Array;
   total: number;
@@ -38,7 +38,7 @@ interface Selection {
   excerpt: Excerpt;
 }
 
-const selections = new LRUCache<string, Selection>({
+const selections = new LRUCache<string, KeptOrder>({
   max: 20,
   maxSize: KEPT_CHARACTERS,
   sizeCalculation: ({ places, excerpt }) => 1 + places.byteLength + excerpt.characters,
@@ -80,7 +80,7 @@ function inTurn<T>(
   return sorts && total > SMALL_SORT_ROWS ? withMemory(LARGE_SORT_MB, work) : work();
 }
 
-async function select(source: RowSource, filter: RowSelector, wanted: Window): Promise<Selection> {
+async function select(source: RowSource, filter: RowSelector, wanted: Window): Promise<KeptOrder> {
   const excerpt = new Excerpt(wanted);
   const kept: number[] = [];
   let scanned = 0;

@@ -16,7 +16,7 @@ interface Storages {
   requests: string;
 }
 
-type Opened = Storages & { format: StoredFormat };
+type OpenedStorage = Storages & { format: StoredFormat };
 
 interface Registration {
   requestId: string;
@@ -52,13 +52,13 @@ function unlessForbidden(error: unknown): undefined {
  * A limited run cannot open a named storage that the user or another Actor made. Where the usual name is taken, the
  * Actor's ID is added to it, and the data stays there even if the usual name comes free.
  */
-async function connect(api: ApifyApi, actorId: string): Promise<Opened> {
+async function connect(api: ApifyApi, actorId: string): Promise<OpenedStorage> {
   const ownName = `${STORAGE_NAME}-${actorId.toLowerCase()}`;
   const formatIn = async (records: string): Promise<StoredFormat | undefined> => {
     const format = await api.find<StoredFormat>(`${records}/${FORMAT_KEY}`).catch(unlessForbidden);
     return format?.version ? format : undefined;
   };
-  const markAsNew = async (storages: Storages): Promise<Opened> => {
+  const markAsNew = async (storages: Storages): Promise<OpenedStorage> => {
     const format = { version: FORMAT_VERSION };
     await api.send(`${storages.records}/${FORMAT_KEY}`, { method: 'PUT', json: format });
     return { ...storages, format };
@@ -86,7 +86,7 @@ async function connect(api: ApifyApi, actorId: string): Promise<Opened> {
 export function openApifyStore(api: ApifyApi, actorId = 'actor'): VersionedStore {
   const connection = once(() => connect(api, actorId));
 
-  async function using<T>(task: (storages: Opened) => Promise<T>): Promise<T> {
+  async function using<T>(task: (storages: OpenedStorage) => Promise<T>): Promise<T> {
     try {
       return await task(await connection());
     } catch (error) {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { OutageError } from '../base/errors.js';
 import { log } from '../base/log.js';
 import { once } from '../base/once.js';
-import { pause } from '../base/waiting.js';
+import { pause } from '../base/time.js';
 import {
   FORMAT_KEY,
   guarded,

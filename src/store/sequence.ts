@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { log } from '../base/log.js';
+import { HOUR_MS } from '../base/time.js';
 import type { Store } from './store.js';
 
 const SNAPSHOT_EVERY = 32;
-const HOUR_MS = 3_600_000;
 // A process trusts its position for far less time than old entries are kept, so it never claims a dropped number.
 const TRUSTED_FOR_MS = HOUR_MS;
 const ENTRIES_KEPT_MS = 48 * HOUR_MS;

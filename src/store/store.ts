@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 
 export const FORMAT_VERSION = 2;
+const PAGE_KEYS = 1000;
 
 /**
  * One owner's durable state, shared by all of the deployment's processes. Keys are at most 200 characters of
@@ -32,3 +33,11 @@ export interface Store {
 
 export type FileLocation =
   { kind: 'local'; path: string } | { kind: 'signed'; url: string } | { kind: 'console'; url: string };
+
+export async function* listAll(store: Store, prefix: string): AsyncIterable<string> {
+  let keys: string[] = [];
+  do {
+    keys = await store.list(prefix, { after: keys.at(-1), limit: PAGE_KEYS });
+    yield* keys;
+  } while (keys.length === PAGE_KEYS);
+}

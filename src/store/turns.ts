@@ -1,5 +1,4 @@
-import { listAll } from './list-all.js';
-import type { Store } from './store.js';
+import { listAll, type Store } from './store.js';
 
 /** The assistant's stored outcomes, which can quote leads. */
 export const TURN_PREFIX = 'turn.';

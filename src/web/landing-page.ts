@@ -1,4 +1,5 @@
 import { script, style } from 'browser:landing';
+import { TOKEN_PAGE_URL } from '../apify/refusals.js';
 import { formatUsd } from '../base/usd.js';
 import { VERSION } from '../base/version.js';
 import type { Limits } from '../jobs/caller.js';
@@ -8,9 +9,9 @@ import type { Tool } from '../tools/tool.js';
 import { counted } from './browser/words.js';
 import { type ClientSetup, clientSetups, TOKEN_PLACEHOLDER } from './client-setup.js';
 import { type Html, html } from './html.js';
-import { type Page, page } from './page.js';
+import { page, type WebPage } from './page.js';
 
-const TOKEN_PAGE = html`<a href="https://console.apify.com/settings/integrations" rel="noreferrer">Apify Console</a>`;
+const TOKEN_PAGE = html`<a href="${TOKEN_PAGE_URL}" rel="noreferrer">Apify Console</a>`;
 const PAID_TOOLS = [...scraperTools.map(({ name }) => name), 'google_maps_leads', 'run_actor'];
 
 /** Who is at the door, as far as the request says. */
@@ -27,7 +28,7 @@ export interface Landing {
   limits: Limits;
 }
 
-export function landingPage(landing: Landing): Page {
+export function landingPage(landing: Landing): WebPage {
   const { mcpUrl, root, needsToken, hasToken, visitor } = landing;
   const finder = html`<div id="finder"><noscript><p>Searching needs JavaScript.</p></noscript></div>`;
   const ready = hasToken ? TOOLS : TOOLS.filter(({ name }) => !PAID_TOOLS.includes(name));
@@ -56,7 +57,7 @@ ${needsToken && html`<p>Put your token in place of <code>${TOKEN_PLACEHOLDER}</c
 }
 
 /** Stands in for any page of the owner's, at that page's address. */
-export function signInPage(visitor: Visitor, root: string): Page {
+export function signInPage(visitor: Visitor, root: string): WebPage {
   const main = html`<main class="stack narrow"><h1>This project is private</h1>${signInForm(visitor)}</main>`;
   return page({ title: 'Sign in · Leadline', root, main, script, style });
 }

@@ -5,7 +5,7 @@ import { Html, html } from './html.js';
 const LOGO =
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 64" aria-hidden="true"><rect width="64" height="64" rx="15" fill="#0b6e6b"/><g fill="none" stroke-width="3" stroke-linecap="round"><path d="M10 15q5.5-5 11 0t11 0 11 0 11 0" stroke="#7fdcd2"/><path d="M32 7v18" stroke="#fff"/></g><path d="M32 57 21.6 41a12 12 0 1 1 20.8 0z" fill="#fff"/><circle cx="32" cy="35" r="4.5" fill="#0b6e6b"/></svg>';
 
-export interface Page {
+export interface WebPage {
   html: string;
   /** Its Content-Security-Policy. */
   policy: string;
@@ -25,7 +25,7 @@ function hashOf(code: string): string {
 }
 
 /** Everything is inline: behind the Standby gateway, a second request would come without the token. */
-export function page({ title, root, main, script, style }: PageParts): Page {
+export function page({ title, root, main, script, style }: PageParts): WebPage {
   const document = html`<!doctype html>
 <html lang="en">
 <head>

@@ -1,9 +1,9 @@
 import { script, style } from 'browser:project';
 import { html } from './html.js';
-import { type Page, page } from './page.js';
+import { page, type WebPage } from './page.js';
 
 /** A frame that holds nothing but the name. Its script asks for the rest. */
-export function projectPage(project: string, root: string, hasToken: boolean): Page {
+export function projectPage(project: string, root: string, hasToken: boolean): WebPage {
   const main = html`<main class="stack" data-project="${project}" data-root="${root}"${hasToken && ' data-apify'}>
 <div class="top"><div><p class="sub"><a href="${root}/" data-own>Your projects</a></p><h1 tabindex="-1">${project}</h1></div></div>
 <noscript><p>This page needs JavaScript.</p></noscript>

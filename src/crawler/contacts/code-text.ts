@@ -1,4 +1,4 @@
-import type { Attributes } from './markup.js';
+import type { TagAttributes } from './markup.js';
 
 const CODE_TAGS = new Set(['code', 'kbd', 'pre', 'samp', 'tt']);
 const HIGHLIGHTED = /lang|code|highlight|brush|syntax|prettyprint|hljs/i;
@@ -11,7 +11,7 @@ export class CodeText {
   private readonly openTags = new Set<string>();
   private isListing = false;
 
-  open(name: string, attributes: Attributes): void {
+  open(name: string, attributes: TagAttributes): void {
     if (!CODE_TAGS.has(name)) return;
     this.isListing ||= name === 'pre' ? HIGHLIGHTED.test(attributes.get('class') ?? '') : this.openTags.has('pre');
     this.openTags.add(name);

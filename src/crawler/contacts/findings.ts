@@ -55,7 +55,7 @@ export interface PageContacts extends PageTraits {
 }
 
 /** What one page gives. Every list is bounded, however large the page. */
-export class Findings {
+export class ContactFindings {
   readonly emails = new Set<string>();
   readonly phones = new Map<string, WrittenPhone>();
   readonly profiles: Profile[] = [];

@@ -1,4 +1,4 @@
-import type { Attributes } from './markup.js';
+import type { TagAttributes } from './markup.js';
 import type { TextMark, VisibleText } from './visible-text.js';
 
 const WATCHED = new Set('a b del div em font i p s small span strong u'.split(' '));
@@ -19,7 +19,7 @@ export class HiddenText {
   constructor(private readonly visible: VisibleText) {}
 
   /** Whether the element is certainly hidden. A class only suggests it: another may show it on wider screens. */
-  open(name: string, attributes: Attributes): boolean {
+  open(name: string, attributes: TagAttributes): boolean {
     if (!WATCHED.has(name)) return false;
     const classes = (name !== 'div' && attributes.get('class')) || '';
     const style = attributes.get('style');

@@ -8,15 +8,15 @@ const MAX_ATTRIBUTES = 64;
 const MAX_VALUE_CHARS = 4096;
 const UNRENDERED = new Set(['script', 'style', 'textarea', 'iframe', 'noembed', 'noframes', 'title']);
 
-export type Attributes = ReadonlyMap<string, string>;
-const NO_ATTRIBUTES: Attributes = new Map();
+export type TagAttributes = ReadonlyMap<string, string>;
+const NO_ATTRIBUTES: TagAttributes = new Map();
 
 export interface MarkupHandler {
-  open(name: string, attributes: Attributes): void;
+  open(name: string, attributes: TagAttributes): void;
   close(name: string): void;
   text(text: string): void;
   /** The undecoded content of an element that is not drawn, such as a script. */
-  unrendered(name: string, attributes: Attributes, content: string): void;
+  unrendered(name: string, attributes: TagAttributes, content: string): void;
 }
 
 /**

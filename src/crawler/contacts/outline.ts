@@ -1,5 +1,5 @@
 import { anyOf, fold } from '../wording.js';
-import type { Attributes } from './markup.js';
+import type { TagAttributes } from './markup.js';
 import type { WrittenPhone } from './phones.js';
 import type { TextMark, VisibleText } from './visible-text.js';
 
@@ -41,7 +41,7 @@ export class Outline {
 
   constructor(private readonly visible: VisibleText) {}
 
-  open(name: string, attributes: Attributes): void {
+  open(name: string, attributes: TagAttributes): void {
     if (name === this.element?.name) this.element.depth++;
     else if (!this.element && CONTAINERS.has(name) && holdsOthersWords(name, attributes)) {
       this.element = { name, depth: 1, span: this.startSpan() };
@@ -110,7 +110,7 @@ export class Outline {
   }
 }
 
-function holdsOthersWords(name: string, attributes: Attributes): boolean {
+function holdsOthersWords(name: string, attributes: TagAttributes): boolean {
   if (name === 'blockquote' || name === 'cite') return true;
   const names = attributes.get('class');
   const id = attributes.get('id') ?? attributes.get('itemprop');

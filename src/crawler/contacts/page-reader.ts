@@ -6,7 +6,7 @@ import { fold } from '../wording.js';
 import { copyrightYearOf, placeholderOf } from './condition.js';
 import { thirdPartySpans } from './credits.js';
 import { emailsInText } from './emails/in-text.js';
-import { Findings, type PageContacts } from './findings.js';
+import { ContactFindings, type PageContacts } from './findings.js';
 import { readMarkup } from './markup.js';
 import { isWithin, type Span } from './outline.js';
 import { PageScanner } from './page-scanner.js';
@@ -23,7 +23,7 @@ const ABOUT_THE_BUSINESS =
 const COPYRIGHT_HOLDER = /©[^\n|]{0,70}/;
 
 export async function readPageContacts(page: Page, detectTechStack = false): Promise<PageContacts> {
-  const findings = new Findings(domainOf(new URL(page.url)));
+  const findings = new ContactFindings(domainOf(new URL(page.url)));
   if (detectTechStack) findings.evidence = `server:${page.header('server')}\ngenerator:${page.header('x-generator')}\n`;
   findings.traits.isHtml = page.contentType.includes('html');
   const scanner = new PageScanner(findings);
@@ -41,7 +41,7 @@ class TextReader {
   constructor(
     private readonly url: string,
     private readonly scanner: PageScanner,
-    private readonly findings: Findings,
+    private readonly findings: ContactFindings,
   ) {}
 
   async read(): Promise<void> {

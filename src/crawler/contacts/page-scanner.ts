@@ -6,9 +6,9 @@ import { cipherOfClass, fromCloudflare, percentDecoded } from './emails/ciphers.
 import { emailsInScript } from './emails/in-script.js';
 import { emailsInTag, mayHoldEmail, NestedAddress } from './emails/in-tag.js';
 import { emailsInDecoded } from './emails/in-text.js';
-import type { Findings } from './findings.js';
+import type { ContactFindings } from './findings.js';
 import { HiddenText } from './hidden-text.js';
-import type { Attributes, MarkupHandler } from './markup.js';
+import type { MarkupHandler, TagAttributes } from './markup.js';
 import { classifyLink, partAt, partsLoadedBy } from './next-pages.js';
 import { Outline } from './outline.js';
 import { mentionsInJson, structuredValues } from './structured-data.js';
@@ -47,9 +47,9 @@ export class PageScanner implements MarkupHandler {
   private decipher?: (text: string) => string;
   private link?: { href: string; title: string; start: TextMark; isMail: boolean };
 
-  constructor(private readonly findings: Findings) {}
+  constructor(private readonly findings: ContactFindings) {}
 
-  open(name: string, attributes: Attributes): void {
+  open(name: string, attributes: TagAttributes): void {
     const isHidden = this.hidden.open(name, attributes);
     this.code.open(name, attributes);
     this.part(name);
@@ -77,7 +77,7 @@ export class PageScanner implements MarkupHandler {
     this.visible.add(this.code.withoutIdentifiers(this.decipher?.(text) ?? text));
   }
 
-  unrendered(name: string, attributes: Attributes, content: string): void {
+  unrendered(name: string, attributes: TagAttributes, content: string): void {
     if (name === 'title') this.title ||= decodeHTML(content.slice(0, MAX_TITLE_CHARS)).replace(/\s+/g, ' ').trim();
     if (name !== 'script') return;
     const type = attributes.get('type')?.toLowerCase() ?? '';
@@ -109,7 +109,7 @@ export class PageScanner implements MarkupHandler {
   }
 
   /** Whether the tag's attributes gave an address. */
-  private readEmails(name: string, attributes: Attributes, isHidden: boolean): boolean {
+  private readEmails(name: string, attributes: TagAttributes, isHidden: boolean): boolean {
     const emails = isHidden && name === 'a' ? [] : emailsInTag(name, attributes);
     this.addEmails(emails);
     const protectedText = attributes.get('data-cfemail');
@@ -117,7 +117,7 @@ export class PageScanner implements MarkupHandler {
     return emails.length > 0;
   }
 
-  private openLink(attributes: Attributes, isMail: boolean): void {
+  private openLink(attributes: TagAttributes, isMail: boolean): void {
     this.closeLink();
     const href = attributes.get('href')?.trim();
     if (!href) return;
@@ -145,7 +145,7 @@ export class PageScanner implements MarkupHandler {
     this.link = undefined;
   }
 
-  private readMeta(attributes: Attributes): void {
+  private readMeta(attributes: TagAttributes): void {
     const { findings } = this;
     const key = attributes.get('name') ?? attributes.get('property') ?? attributes.get('itemprop');
     const subject = (key ?? attributes.get('http-equiv') ?? '').toLowerCase();
@@ -160,7 +160,7 @@ export class PageScanner implements MarkupHandler {
     else if (subject === 'article:publisher') findings.addProfile(content);
   }
 
-  private readOtherTag(name: string, attributes: Attributes): void {
+  private readOtherTag(name: string, attributes: TagAttributes): void {
     const { findings, visible } = this;
     if (attributes.get('itemprop') === 'telephone') visible.add(` tel: ${attributes.get('content') ?? ''}`);
     if (attributes.get('itemprop') === 'founder') visible.add(' Founder: ');

@@ -8,7 +8,7 @@ const SHELL_CHARS = 300;
 const APP_MOUNT = /^(?:root|app|app-root|_+(?:next|nuxt|gatsby))$/;
 const WAITING_TEXT = /javascript|^loading\W*$/i;
 
-export type Source = Pick<Page, 'url' | 'contentType' | 'text'>;
+export type PageSource = Pick<Page, 'url' | 'contentType' | 'text'>;
 
 export interface PageDocument {
   title: string;
@@ -19,12 +19,12 @@ export interface PageDocument {
   cutShort?: boolean;
 }
 
-export function isHtml({ contentType }: Source): boolean {
+export function isHtml({ contentType }: PageSource): boolean {
   return contentType.includes('html');
 }
 
 /** A page's main content as Markdown. Anything that is not HTML passes through. */
-export async function readDocument(source: Source, { seekArticle = true } = {}): Promise<PageDocument> {
+export async function readDocument(source: PageSource, { seekArticle = true } = {}): Promise<PageDocument> {
   if (!isHtml(source)) return { title: '', markdown: source.text };
   const page = await parsePage(source.text, source.url);
   const title = titleOf(page);

@@ -15,7 +15,7 @@ export interface InlineContext {
   budget: { left: number };
 }
 
-export function escapeText(text: string): string {
+function escapeText(text: string): string {
   return MAYBE_SPECIAL.test(text) ? text.replace(SPECIAL, '\\$&') : text;
 }
 

@@ -2,7 +2,7 @@ import { squeeze } from '../markdown/tree.js';
 import { type Line, SET_AS_NAME, wording } from './lines.js';
 import { findMoney, firstSignIn } from './money.js';
 import type { Plan } from './plan.js';
-import { isCaption, ON_REQUEST, type Quote, quoteIn, termsAt } from './terms.js';
+import { isCaption, ON_REQUEST, quoteIn, type StatedPrice, termsAt } from './terms.js';
 import * as words from './words.js';
 
 const MAX_NAME_CHARS = 40;
@@ -16,7 +16,7 @@ const BULLET = /^[✓✔✅☑•·*+–—-]\ufe0f?\s*/;
 
 export interface Card {
   plan: Plan;
-  kind: Quote['kind'];
+  kind: StatedPrice['kind'];
   /** How plainly the name is one: its heading's level, and more for weaker signs. */
   doubt: number;
   /** "Free" or "Custom" is both its name and its price, unless a block around it has a name. */
@@ -26,7 +26,7 @@ export interface Card {
 
 /** A line with what it could be, worked out once however many enclosing blocks are tried as cards. */
 export interface ReadLine extends Line {
-  quote: Quote | undefined;
+  quote: StatedPrice | undefined;
   name: string | undefined;
   /** It stands under a heading such as "Add-ons". */
   isAddOn: boolean;

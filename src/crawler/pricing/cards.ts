@@ -1,6 +1,6 @@
 import type { Element } from '../markdown/tree.js';
 import { type Card, LEAD_OF_PRICE, type ReadLine, readCard } from './card.js';
-import { type Layout, SET_AS_NAME } from './lines.js';
+import { type PageLines, SET_AS_NAME } from './lines.js';
 import type { Plan } from './plan.js';
 import * as words from './words.js';
 
@@ -15,7 +15,7 @@ interface PlacedCard extends Card {
 }
 
 /** Plans that each have a block of their own, or a heading of their own in running text. */
-export function plansInCards(body: Element, lines: ReadLine[], ranges: Layout['ranges']): Plan[] {
+export function plansInCards(body: Element, lines: ReadLine[], ranges: PageLines['ranges']): Plan[] {
   const cardAt = (block: Element, start: number, end: number, rowStyle?: string): PlacedCard[] => {
     const card = end - start <= MAX_CARD_LINES ? readCard(lines.slice(start, end), rowStyle) : undefined;
     return card ? [{ ...card, block, start, end }] : [];
@@ -122,7 +122,7 @@ function standsApart(card: PlacedCard, inRows: PlacedCard[]): boolean {
 }
 
 /** The block that holds a card and its neighbours. The favourite plan often has a wrapper of its own, with a badge. */
-function rowOf({ block, start, end }: PlacedCard, ranges: Layout['ranges']): Element | undefined {
+function rowOf({ block, start, end }: PlacedCard, ranges: PageLines['ranges']): Element | undefined {
   let row: Element | undefined = block;
   const size = (element: Element): number => (ranges.get(element)?.[1] ?? 0) - (ranges.get(element)?.[0] ?? 0);
   while (row && size(row) <= end - start + Number(end - start > 2)) row = row.parent;

@@ -42,7 +42,7 @@ export interface Line {
 }
 
 /** The lines of a page, and which of them each block holds. */
-export interface Layout {
+export interface PageLines {
   lines: Line[];
   ranges: Map<Element, [start: number, end: number]>;
 }
@@ -62,8 +62,8 @@ export function keepVisible(body: Element): void {
   });
 }
 
-export function layOut(body: Element): Layout {
-  const layout: Layout = { lines: [], ranges: new Map() };
+export function layOut(body: Element): PageLines {
+  const layout: PageLines = { lines: [], ranges: new Map() };
   const { lines } = layout;
   const addLines = (run: Child[], block: Element, around: Omit<Line, 'text'>): void => {
     const worded = run.filter((node) => (typeof node === 'string' ? node.trim() : node.chars));

@@ -1,5 +1,5 @@
 import { compact } from '../../base/json.js';
-import { isHtml, type Source } from '../markdown/document.js';
+import { isHtml, type PageSource } from '../markdown/document.js';
 import { type ParsedPage, parsePage } from '../markdown/parse.js';
 import { type ReadLine, readLines } from './card.js';
 import { plansInCards } from './cards.js';
@@ -22,7 +22,7 @@ const MAX_FEATURES = 40;
 const MAX_FEATURE_CHARS = 160;
 
 /** The plans on a page, or none when they cannot be read with confidence. */
-export async function readPlans(source: Source): Promise<Plan[]> {
+export async function readPlans(source: PageSource): Promise<Plan[]> {
   const page = await parsePage(
     isHtml(source) ? source.text : htmlOfMarkdown(source.text.slice(0, MAX_TEXT_CHARS)),
     source.url,

@@ -1,7 +1,7 @@
 import { type Grid, gridOf } from '../markdown/table.js';
 import { type Element, findAll } from '../markdown/tree.js';
 import { announcesAddOns, type ReadLine } from './card.js';
-import { type Layout, markOf, wording } from './lines.js';
+import { markOf, type PageLines, wording } from './lines.js';
 import { firstSignIn, toNumber } from './money.js';
 import type { Plan, Terms } from './plan.js';
 import { termsAt, termsIn } from './terms.js';
@@ -10,16 +10,16 @@ import * as words from './words.js';
 const MAX_ROWS = 300;
 const MAX_BLOCK_COLUMNS = 7;
 
-interface Cell {
+interface PriceCell {
   lines: ReadLine[];
   text: string;
   mark: ReadLine['mark'];
 }
 
 /** The plans of each table, whether they head its columns or its rows. A table without prices still gives features. */
-export function plansInTables(body: Element, lines: ReadLine[], ranges: Layout['ranges']): Plan[][] {
+export function plansInTables(body: Element, lines: ReadLine[], ranges: PageLines['ranges']): Plan[][] {
   const linesOf = (element: Element): ReadLine[] => lines.slice(...(ranges.get(element) ?? [0, 0]));
-  const cellOf = (element: Element | undefined): Cell => {
+  const cellOf = (element: Element | undefined): PriceCell => {
     const own = element ? linesOf(element) : [];
     const hasIcon = element && !element.chars && findAll(element, ({ tag }) => /^(?:svg|img)$/.test(tag)).length > 0;
     return {
@@ -88,7 +88,7 @@ function blockGridsIn(root: Element, linesOf: (element: Element) => ReadLine[]):
 }
 
 /** Each strip is one plan's cells, with its name first. The first strip holds the labels, unless it is a plan too. */
-function plansAlong(strips: Cell[][]): Plan[] {
+function plansAlong(strips: PriceCell[][]): Plan[] {
   const [first = []] = strips;
   const hasLabels = !first
     .slice(0, 3)
@@ -120,7 +120,7 @@ function plansAlong(strips: Cell[][]): Plan[] {
   });
 }
 
-function termsOf(cell: Cell | undefined, label = '', position: number): Terms | undefined {
+function termsOf(cell: PriceCell | undefined, label = '', position: number): Terms | undefined {
   if (!cell || (position > 0 && words.NOT_THE_PRICE_AFTER.test(label))) return undefined;
   const labelled = position > 0 ? termsIn(label) : {};
   const currency = firstSignIn(label);
@@ -131,7 +131,7 @@ function termsOf(cell: Cell | undefined, label = '', position: number): Terms | 
   return { ...terms, period: terms.period ?? labelled.period, perSeat: terms.perSeat ?? labelled.perSeat };
 }
 
-function featureOf({ text, mark, lines }: Cell, label = ''): string[] {
+function featureOf({ text, mark, lines }: PriceCell, label = ''): string[] {
   if (words.NO.test(text) || (!text && mark !== 'yes') || lines.some(({ isAction }) => isAction)) return [];
   if (!text || words.YES.test(text)) return label ? [label] : [];
   return [label ? `${label}: ${text}` : text];

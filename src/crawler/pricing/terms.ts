@@ -11,16 +11,16 @@ const CAPTION_LINES = 3;
 const LOWEST_PRICE = 0.5;
 
 /** What a line says that a plan costs. `currency` is still the sign as written. */
-export interface Quote {
+export interface StatedPrice {
   terms: Terms;
   kind: 'amount' | 'free' | 'on request';
   /** The words before the amount, which may name the plan. */
   lead: string;
 }
 
-export const ON_REQUEST: Quote = { terms: {}, kind: 'on request', lead: '' };
+export const ON_REQUEST: StatedPrice = { terms: {}, kind: 'on request', lead: '' };
 
-export function quoteIn(text: string): Quote | undefined {
+export function quoteIn(text: string): StatedPrice | undefined {
   if (text.length > MAX_PRICE_LINE_CHARS) return undefined;
   const amounts = findMoney(text);
   for (const [index, money] of amounts.entries()) {
@@ -127,7 +127,7 @@ function openingUnit(text: string): string {
 }
 
 /** The quote's terms, completed by the captions around its line. */
-export function termsAt(lines: Line[], at: number, quote: Quote): Terms {
+export function termsAt(lines: Line[], at: number, quote: StatedPrice): Terms {
   if (quote.kind !== 'amount') return quote.terms;
   const own = lines[at];
   const following = lines.slice(at + 1, at + 1 + CAPTION_LINES);

@@ -1,5 +1,6 @@
 import type { ApifyApi } from '../../apify/api.js';
 import { apifyClock } from '../../apify/clock.js';
+import { TOKEN_PAGE_URL } from '../../apify/refusals.js';
 import { LeadlineError } from '../../base/errors.js';
 import { compact } from '../../base/json.js';
 import type { Reply } from '../../base/reply.js';
@@ -19,8 +20,7 @@ import { narrowed, searchesOf } from '../runs/searches.js';
 import type { Runtime, Work } from '../runtime.js';
 import { asExpected, committedUsd } from './books.js';
 
-export const TOKEN_HELP =
-  'Get an Apify token at https://console.apify.com/settings/integrations, then set APIFY_TOKEN (in .env or the client\'s "env"), send it as "Authorization: Bearer", or add ?token= to the MCP URL.';
+export const TOKEN_HELP = `Get an Apify token at ${TOKEN_PAGE_URL}, then set APIFY_TOKEN (in .env or the client's "env"), send it as "Authorization: Bearer", or add ?token= to the MCP URL.`;
 const WITHOUT_TOKEN =
   'find_leads finds businesses with their emails for free and needs no token; nor do website_contacts, web_page_markdown, saas_pricing, healthcare_provider_leads and the project tools.';
 

@@ -1,8 +1,8 @@
+import { DAY_MS } from '../../base/time.js';
 import { roundUsd, sumUsd } from '../../base/usd.js';
 import type { SequenceRules } from '../../store/sequence.js';
 import { JOBS_KEPT_MS } from '../record.js';
 
-export const DAY_MS = 24 * 3_600_000;
 // Spend is summed by the five minutes, rounded later, which bounds the size of the books.
 const BUCKET_MS = 5 * 60_000;
 

@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { ApifyApi } from '../../apify/api.js';
 import { apifyClock } from '../../apify/clock.js';
 import { LeadlineError } from '../../base/errors.js';
+import { DAY_MS, within } from '../../base/time.js';
 import { formatUsd, roundUsd, sumUsd } from '../../base/usd.js';
-import { within } from '../../base/waiting.js';
 import type { Limits } from '../caller.js';
 import type { Quote } from '../kind.js';
 import type { JobRecord } from '../record.js';
-import { asExpected, atCap, type Books, committedUsd, DAY_MS, type Hold, type Posting } from './books.js';
+import { asExpected, atCap, type Books, committedUsd, type Hold, type Posting } from './books.js';
 import type { Ledger } from './ledger.js';
 import { feeKey, type Settler } from './settling.js';
 

@@ -2,10 +2,11 @@ import { LRUCache } from 'lru-cache';
 import { type ApifyApi, actorPath } from '../../apify/api.js';
 import { apifyClock } from '../../apify/clock.js';
 import { currentPricing, type PricingInfo, priceOf } from '../../apify/pricing.js';
+import { HOUR_MS } from '../../base/time.js';
 import { roundUsd } from '../../base/usd.js';
 import type { Quote, RunSpec } from '../kind.js';
 
-const PRICE_KEPT_MS = 3_600_000;
+const PRICE_KEPT_MS = HOUR_MS;
 const FAILURE_KEPT_MS = 60_000;
 const PRICE_TIMEOUT_MS = 3000;
 const CAP_MARGIN = 1.2;

@@ -4,9 +4,8 @@ import type { ApifyApi } from '../../apify/api.js';
 import { apifyClock } from '../../apify/clock.js';
 import { countItems, type ItemPage, type ItemRange, isOutOfReach, pageItems, readItems } from '../../apify/datasets.js';
 import type { JsonObject } from '../../base/json.js';
-import { pause } from '../../base/waiting.js';
-import { listAll } from '../../store/list-all.js';
-import type { Store } from '../../store/store.js';
+import { pause } from '../../base/time.js';
+import { listAll, type Store } from '../../store/store.js';
 import { boughtKey } from '../record.js';
 
 /** A dataset can look empty for some seconds after its run has ended. */
@@ -23,7 +22,7 @@ export interface BoughtDataset {
 }
 
 /** One stored stretch of a dataset. Its key ends with its offset. */
-interface Chunk {
+interface CopiedItems {
   items: JsonObject[];
   isLast: boolean;
 }
@@ -74,7 +73,7 @@ export class BoughtItems {
     let { offset = 0 } = options;
     const starts = await this.chunkStarts(dataset);
     for (const start of starts.filter((_, index) => (starts[index + 1] ?? Number.POSITIVE_INFINITY) > offset)) {
-      const chunk = start <= offset ? await this.store.get<Chunk>(chunkKey(dataset, start)) : undefined;
+      const chunk = start <= offset ? await this.store.get<CopiedItems>(chunkKey(dataset, start)) : undefined;
       if (!chunk) break;
       const items = chunk.items.slice(offset - start);
       if (items.length) yield { offset, items, isLast: chunk.isLast };
@@ -146,7 +145,7 @@ export class BoughtItems {
   private async copyMissing(api: ApifyApi, dataset: BoughtDataset): Promise<void> {
     const page = this.justRead.get(dataset.datasetId);
     this.justRead.delete(dataset.datasetId);
-    if (page) return this.store.put(chunkKey(dataset, 0), { items: page.items, isLast: true } satisfies Chunk);
+    if (page) return this.store.put(chunkKey(dataset, 0), { items: page.items, isLast: true } satisfies CopiedItems);
     return this.copying(async () => {
       const { start, chunk } = await this.lastChunk(dataset);
       if (!chunk?.isLast) await this.copyFrom(api, dataset, start + (chunk?.items.length ?? 0));
@@ -161,14 +160,14 @@ export class BoughtItems {
           : [page.items];
       let { offset } = page;
       for (const items of groups) {
-        const chunk: Chunk = { items, isLast: page.isLast && items === groups.at(-1) };
+        const chunk: CopiedItems = { items, isLast: page.isLast && items === groups.at(-1) };
         await this.store.put(chunkKey(dataset, offset), chunk);
         offset += items.length;
       }
     }
   }
 
-  private async lastChunk(dataset: BoughtDataset): Promise<{ start: number; chunk?: Chunk }> {
+  private async lastChunk(dataset: BoughtDataset): Promise<{ start: number; chunk?: CopiedItems }> {
     const start = (await this.chunkStarts(dataset)).at(-1);
     return start === undefined ? { start: 0 } : { start, chunk: await this.store.get(chunkKey(dataset, start)) };
   }

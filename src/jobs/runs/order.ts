@@ -1,6 +1,6 @@
 import { apifyClock } from '../../apify/clock.js';
 import type { ErrorInfo } from '../../base/errors.js';
-import { pause } from '../../base/waiting.js';
+import { pause } from '../../base/time.js';
 import type { FinishedRun, Holding, RunSpec, Watch } from '../kind.js';
 import { type Draw, jobScopedKey } from '../record.js';
 import type { Work } from '../runtime.js';

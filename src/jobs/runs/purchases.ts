@@ -59,7 +59,7 @@ interface Survey {
 }
 
 export const buyerOf = (purchaseId: string): string => purchaseId.slice(0, purchaseId.indexOf('.'));
-export const purchaseKey = (id: string): string => boughtKey(buyerOf(id), 'run', id.slice(id.indexOf('.') + 1));
+const purchaseKey = (id: string): string => boughtKey(buyerOf(id), 'run', id.slice(id.indexOf('.') + 1));
 export const lastUseKey = (buyer: string): string => boughtKey(buyer, 'used');
 
 /** The owner's purchases, and what each can still give a job that did not pay for it. */

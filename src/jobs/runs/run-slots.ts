@@ -1,4 +1,4 @@
-import { pause } from '../../base/waiting.js';
+import { pause } from '../../base/time.js';
 
 /**
  * How many runs this process has going. The account's memory and concurrency limits cannot be read with a limited

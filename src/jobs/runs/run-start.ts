@@ -4,7 +4,7 @@ import { ApifyError } from '../../apify/api.js';
 import { apifyClock } from '../../apify/clock.js';
 import { startRun } from '../../apify/runs.js';
 import { LeadlineError, OutageError } from '../../base/errors.js';
-import { pause } from '../../base/waiting.js';
+import { pause } from '../../base/time.js';
 import type { RunSpec } from '../kind.js';
 import type { Hold } from '../money/books.js';
 import { withinShare } from '../money/estimate.js';

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { ApifyApi } from '../../apify/api.js';
+import { DAY_MS } from '../../base/time.js';
 import type { Store } from '../../store/store.js';
 import type { Background } from '../background.js';
 import { type Actor, type Offer, type Query, REUSE_BRIEFLY_MS, type RunSpec } from '../kind.js';
-import { DAY_MS } from '../money/books.js';
 import { hashOf, type JobRecords } from '../record.js';
 import { buyerOf, type Purchase, type Purchases, type Search } from './purchases.js';
 

@@ -10,7 +10,7 @@ import type { Store } from '../../store/store.js';
 import { type Lead, leadRow, trackedAs } from '../lead.js';
 import type { Projects } from '../projects.js';
 import type { ExportFormat, PresetName } from './formats.js';
-import { chosenFields, type Layout, through, wholeRows } from './layout.js';
+import { chosenFields, type ExportLayout, through, wholeRows } from './layout.js';
 import { PRESET_OF, presetLayout } from './presets.js';
 import { wholeLeads } from './project-layout.js';
 import { type ExportName, saveExport } from './save.js';
@@ -101,7 +101,7 @@ function downloadRoute(path: string, { format, preset, fields, where, match, sor
 }
 
 /** `addedColumns` are those that the user made, such as an opening line. */
-function chosenLayout(request: ExportRequest, shape: RowShape, addedColumns: string[]): Layout<Row> | undefined {
+function chosenLayout(request: ExportRequest, shape: RowShape, addedColumns: string[]): ExportLayout<Row> | undefined {
   const { preset, all } = request;
   const fields = request.fields?.length && !request.fields.includes(ANY_FIELD) ? request.fields : undefined;
   if (!preset) return fields && chosenFields(fields, shape);

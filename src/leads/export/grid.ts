@@ -1,7 +1,7 @@
 import type { FileColumn } from './layout.js';
 import type { Cell, Cells } from './own-columns.js';
 
-export interface Grid {
+export interface ExportGrid {
   headers: string[];
   /** The length of each column's longest cell. */
   longest: number[];
@@ -27,7 +27,7 @@ export class GridBuilder {
     return JSON.stringify(packed);
   }
 
-  grid(columns: FileColumn[], lines: AsyncIterable<string[]>, total: number): Grid {
+  grid(columns: FileColumn[], lines: AsyncIterable<string[]>, total: number): ExportGrid {
     const used = columns.map(({ key }) => this.slots.get(key));
     async function* rows(): AsyncIterable<Cell[][]> {
       for await (const batch of lines) {

@@ -11,7 +11,7 @@ export interface FileColumn {
 }
 
 /** How items become the rows of one file. */
-export interface Layout<Item> {
+export interface ExportLayout<Item> {
   rowsOf(item: Item): Cells[];
   jsonOf(item: Item): Row[];
   /** Is shown each item that a filter leaves out. */
@@ -28,7 +28,7 @@ export function columnsNamed(names: string[]): FileColumn[] {
 }
 
 /** The same layout for items that `toRow` makes rows of. */
-export function through<Item>(toRow: (item: Item) => Row, layout: Layout<Row>): Layout<Item> {
+export function through<Item>(toRow: (item: Item) => Row, layout: ExportLayout<Row>): ExportLayout<Item> {
   return {
     ...layout,
     rowsOf: (item) => layout.rowsOf(toRow(item)),
@@ -43,7 +43,7 @@ export function withCredit(row: Row): Row {
 }
 
 /** Every value of every row, one to a column. */
-export function wholeRows({ rowKind, columns }: RowShape): Layout<Row> {
+export function wholeRows({ rowKind, columns }: RowShape): ExportLayout<Row> {
   const names: string[] = [];
   const known = new Set<string>();
   return {
@@ -79,7 +79,7 @@ export function cellReader(field: string): (row: Row) => Cell {
 }
 
 /** These fields, under the names that the user gave them. */
-export function chosenFields(fields: string[], shape: RowShape): Layout<Row> {
+export function chosenFields(fields: string[], shape: RowShape): ExportLayout<Row> {
   const named = [...new Set(fields)].filter((field) => field.toLowerCase() !== ID_HEADER.toLowerCase());
   const readers = named.map((field) => [field, cellReader(field)] as const);
   const pick = fieldPicker(named, shape);

@@ -2,7 +2,7 @@ import type { Row } from '../../base/reply.js';
 import { creditOf } from '../../rows/fields.js';
 import { countedRows } from '../import/wording.js';
 import type { PresetName } from './formats.js';
-import { cellReader, columnsNamed, type Layout } from './layout.js';
+import { cellReader, columnsNamed, type ExportLayout } from './layout.js';
 import { type Cells, cellOf, ID_HEADER } from './own-columns.js';
 import { contactOf, type Recipient, recipientsOf } from './recipients.js';
 
@@ -135,7 +135,7 @@ export function presetRows({ columns, required }: Preset, row: Row): Cells[] {
 }
 
 /** `moreFields` follow the product's own columns. No address has two rows, so nobody is written to twice. */
-export function presetLayout(name: PresetName, moreFields: string[]): Layout<Row> {
+export function presetLayout(name: PresetName, moreFields: string[]): ExportLayout<Row> {
   const preset = PRESET_OF[name];
   const headers = Object.keys(preset.columns);
   const more = moreFields.filter((field) => !headers.some((header) => header.toLowerCase() === field.toLowerCase()));

@@ -1,7 +1,7 @@
 import { IMPORTED_SUFFIX, OWN_PREFIX } from '../../rows/fields.js';
 import { businessOf, type Lead, leadId, leadRow, ownFields, userCells } from '../lead.js';
 import type { Project } from '../project.js';
-import { type Layout, withCredit } from './layout.js';
+import { type ExportLayout, withCredit } from './layout.js';
 import { type Cells, flatten, ID_HEADER, inLeadOrder, VERSION_HEADER } from './own-columns.js';
 
 /** They are there even while empty, so that a file has somewhere to type them. */
@@ -65,7 +65,7 @@ export class ProjectColumns {
 }
 
 /** All of a project's columns, whichever leads a filter keeps. `keep` stores them for the next export. */
-export function wholeLeads(project: Project, keep: (headers: string[]) => Promise<void>): Layout<Lead> {
+export function wholeLeads(project: Project, keep: (headers: string[]) => Promise<void>): ExportLayout<Lead> {
   const columns = new ProjectColumns(project);
   const ownNames = new Set<string>();
   const ownCells = (lead: Lead): Cells => {

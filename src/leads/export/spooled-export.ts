@@ -3,14 +3,14 @@ import type { Row } from '../../base/reply.js';
 import type { RowSelector } from '../../rows/filter.js';
 import type { ExportFormat } from './formats.js';
 import { GridBuilder } from './grid.js';
-import type { Layout } from './layout.js';
+import type { ExportLayout } from './layout.js';
 import type { Spool } from './spool.js';
 
 export interface ExportSource<Item> {
   batches: AsyncIterable<Item[]>;
   /** What filters see. */
   toRow(item: Item): Row;
-  layout: Layout<Item>;
+  layout: ExportLayout<Item>;
 }
 
 /** The rows of an export, chosen, ordered and waiting on the disk. */

@@ -1,10 +1,10 @@
 import { hash, randomBytes } from 'node:crypto';
-import { listAll } from '../../store/list-all.js';
-import type { Store } from '../../store/store.js';
+import { DAY_MS } from '../../base/time.js';
+import { listAll, type Store } from '../../store/store.js';
 import { nameKey } from '../project-name.js';
 import { type ExportFormat, FORMATS } from './formats.js';
 
-export const EXPORT_KEPT_MS = 7 * 24 * 3_600_000;
+export const EXPORT_KEPT_MS = 7 * DAY_MS;
 export const DOWNLOADS_PATH = '/downloads';
 
 const PREFIX = 'export.';

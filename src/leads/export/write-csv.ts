@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import type { Grid } from './grid.js';
+import type { ExportGrid } from './grid.js';
 import type { Cell } from './own-columns.js';
 
 // A number or a phone can call no function and read no cell, and a CRM needs it bare.
@@ -19,7 +19,7 @@ export function unguarded(cell: string, ownColumns: (string | undefined)[]): str
 }
 
 /** UTF-8 with a byte-order mark, without which Excel assumes a legacy code page. */
-export async function* writeCsv({ headers, rows }: Grid): AsyncIterable<string> {
+export async function* writeCsv({ headers, rows }: ExportGrid): AsyncIterable<string> {
   yield `\uFEFF${lines([headers])}`;
   for await (const batch of rows) if (batch.length) yield lines(batch);
 }

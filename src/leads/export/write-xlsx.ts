@@ -1,6 +1,6 @@
 import { strToU8, Zip, ZipDeflate } from 'fflate';
 import { LeadlineError } from '../../base/errors.js';
-import type { Grid } from './grid.js';
+import type { ExportGrid } from './grid.js';
 import type { Cell } from './own-columns.js';
 import { FIXED_PARTS, MAIN_NAMESPACE, SHEET_PART, STYLE, XML_DECLARATION } from './xlsx-parts.js';
 import { CONTINUED, escapeCellText, MAX_CELL_CHARACTERS } from './xlsx-text.js';
@@ -10,7 +10,7 @@ const MAX_COLUMNS = 16_384;
 const PIECE = MAX_CELL_CHARACTERS - 1;
 
 /** One sheet with a frozen header. It is zipped as it is written, so memory does not grow with the rows. */
-export async function* writeXlsx(grid: Grid): AsyncIterable<Uint8Array> {
+export async function* writeXlsx(grid: ExportGrid): AsyncIterable<Uint8Array> {
   const ready: Uint8Array[] = [];
   const zip = new Zip((error, bytes) => {
     if (error) throw error;
@@ -32,7 +32,7 @@ export async function* writeXlsx(grid: Grid): AsyncIterable<Uint8Array> {
   yield* ready;
 }
 
-async function* sheetXml({ headers, longest, total, rows }: Grid): AsyncIterable<string> {
+async function* sheetXml({ headers, longest, total, rows }: ExportGrid): AsyncIterable<string> {
   const spans = longest.map((length) => (length > MAX_CELL_CHARACTERS ? Math.ceil(length / PIECE) : 1));
   const columns = headers.flatMap((header, index) =>
     Array.from({ length: spans[index] ?? 1 }, (_, piece) => ({

@@ -55,24 +55,24 @@ function groupOf(qualifiers: string[]): string {
   return qualifiers.includes('person') ? 'person' : 'plain';
 }
 
-type Address = Pick<Business, 'address' | 'street' | 'city' | 'region' | 'postalCode' | 'country'>;
+type PostalAddress = Pick<Business, 'address' | 'street' | 'city' | 'region' | 'postalCode' | 'country'>;
 
 /** Reads the first address that a row has. One that the row labels as a home comes last. */
-export function addressReader(columns: FieldColumn[]): (row: RowCells) => Address & { namedCountry?: string } {
+export function addressReader(columns: FieldColumn[]): (row: RowCells) => PostalAddress & { namedCountry?: string } {
   const parts = columns.filter(({ field }) => ADDRESS_FIELDS.includes(field));
   const groups = [...new Set(parts.map(({ group }) => group))].map((group) => ({
     members: parts.filter((column) => column.group === group),
     label: columns.find((column) => column.field === 'label' && column.group === group),
   }));
   return (row) => {
-    if (groups.length === 1) return readAddress(row, parts);
+    if (groups.length === 1) return readPostalAddress(row, parts);
     const filled = groups.filter(({ members }) => members.some((column) => partOf(row, column)));
     const atWork = filled.filter(({ label }) => !label || !/home|privat/i.test(row.text(label)));
     // An "Office Location" of "Building 4" is no address beside one that has a town.
     const isPlaced = (column: FieldColumn): boolean =>
       column.field === 'address' ? partOf(row, column).includes(',') : partOf(row, column) !== '';
     const chosen = atWork.find(({ members }) => members.some(isPlaced)) ?? atWork[0] ?? filled[0];
-    return chosen ? readAddress(row, chosen.members) : {};
+    return chosen ? readPostalAddress(row, chosen.members) : {};
   };
 }
 
@@ -86,7 +86,7 @@ function partOf(row: RowCells, column: FieldColumn): string {
   return /\n| :::/.test(value) ? value.replace(/ :::.*/s, '').replace(/,? *\n\s*/g, ', ') : value;
 }
 
-function readAddress(row: RowCells, columns: FieldColumn[]): Address & { namedCountry?: string } {
+function readPostalAddress(row: RowCells, columns: FieldColumn[]): PostalAddress & { namedCountry?: string } {
   const texts: Partial<Record<ColumnField, string[]>> = {};
   const cells = columns.map((column) => {
     const text = partOf(row, column);

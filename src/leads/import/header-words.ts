@@ -5,10 +5,10 @@ import type { ColumnField } from './import-fields.js';
  */
 
 /** `link` and `name` take their meaning from the words beside them. */
-export type Subject = ColumnField | 'link';
+export type HeaderSubject = ColumnField | 'link';
 
 /** What a column holds. Of two columns with one subject, that whose word comes first is preferred. */
-export const SUBJECTS: Partial<Record<Subject, string>> = {
+export const SUBJECTS: Partial<Record<HeaderSubject, string>> = {
   name: 'name nom nombre nome naam who nazwa namn navn displayname',
   firstName: `firstname givenname forename fname vorname prenom voornaam imie fornamn fornavn primeironome
     nombredepila executivefirstname`,

@@ -1,6 +1,6 @@
 import { NETWORKS } from '../../rows/fields.js';
 import { ownColumns } from '../export/own-columns.js';
-import { QUALIFIERS, type Qualifier, SUBJECTS, type Subject } from './header-words.js';
+import { type HeaderSubject, QUALIFIERS, type Qualifier, SUBJECTS } from './header-words.js';
 import { kindOf } from './values.js';
 
 const LONGEST_HEADER = 80;
@@ -8,7 +8,7 @@ const MOST_TERMS = 8;
 
 /** What a header says, when all of its words are known. */
 export interface HeaderMeaning {
-  subject: Subject;
+  subject: HeaderSubject;
   qualifiers: Qualifier[];
   /** Among columns with one subject, lower is better. */
   rank: number;
@@ -19,7 +19,7 @@ export interface HeaderMeaning {
 }
 
 interface Term {
-  subject?: Subject;
+  subject?: HeaderSubject;
   qualifier?: Qualifier;
   network?: string;
   rank: number;
@@ -29,7 +29,7 @@ const termsIn = (list: string, term: Omit<Term, 'rank'>): [string, Term][] =>
   list.split(/\s+/).map((word, place) => [word, { ...term, rank: place / 100 }]);
 
 const TERMS = new Map<string, Term>([
-  ...Object.entries(SUBJECTS).flatMap(([subject, list]) => termsIn(list, { subject: subject as Subject })),
+  ...Object.entries(SUBJECTS).flatMap(([subject, list]) => termsIn(list, { subject: subject as HeaderSubject })),
   ...Object.entries(QUALIFIERS).flatMap(([qualifier, list]) => termsIn(list, { qualifier: qualifier as Qualifier })),
   ...[...NETWORKS, 'xing'].flatMap((network) => termsIn(network, { subject: 'socials', network })),
 ]);
@@ -58,10 +58,19 @@ const QUALIFIER_RANKS: Partial<Record<Qualifier, number>> = {
   home: 200,
 };
 
-const PLACES: Subject[] = ['street', 'houseNumber', 'city', 'region', 'postalCode', 'country', 'latitude', 'longitude'];
-const PERSON: Subject[] = ['contactName', 'firstName', 'lastName', 'contactRole', 'phone'];
+const PLACES: HeaderSubject[] = [
+  'street',
+  'houseNumber',
+  'city',
+  'region',
+  'postalCode',
+  'country',
+  'latitude',
+  'longitude',
+];
+const PERSON: HeaderSubject[] = ['contactName', 'firstName', 'lastName', 'contactRole', 'phone'];
 /** A subject gives way to these: "Email Address" is an email, and "Country/Region" a country. */
-const GIVES_WAY_TO: Partial<Record<Subject, Subject[]>> = {
+const GIVES_WAY_TO: Partial<Record<HeaderSubject, HeaderSubject[]>> = {
   link: ['website', 'socials', 'emails', 'phone'],
   name: [...PLACES, 'category', 'firstName', 'lastName', 'contactName', 'contactRole'],
   address: [...PLACES, 'emails', 'website', 'phone'],
@@ -111,7 +120,7 @@ function splitIntoTerms(words = '', room = MOST_TERMS): Term[] | undefined {
   return undefined;
 }
 
-function subjectOf(terms: Term[], qualifiers: Qualifier[], block: string): Subject | undefined {
+function subjectOf(terms: Term[], qualifiers: Qualifier[], block: string): HeaderSubject | undefined {
   const all = new Set(terms.flatMap(({ subject }) => subject ?? []));
   if (all.has('label')) return block && (all.has('phone') || all.has('address')) ? 'label' : undefined;
   // Outscraper's `email_1_full_name` is the person behind the first address, and `email_2_full_name` somebody else.

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mapInTurns } from '../../base/in-turns.js';
+import { mapInTurns } from '../../base/memory.js';
 import { nextCall } from '../../base/reply.js';
 import { type Business, businessOf } from '../lead.js';
 import type { Projects } from '../projects.js';

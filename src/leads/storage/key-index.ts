@@ -1,4 +1,4 @@
-import { hashKey, KeyTable, type Scope, withoutOwners } from './key-table.js';
+import { hashKey, type KeyScope, KeyTable, withoutOwners } from './key-table.js';
 import type { IndexPart, StoredIndex } from './manifest.js';
 import type { Records } from './records.js';
 
@@ -20,7 +20,7 @@ export class KeyIndex {
   }
 
   /** The serial of a lead that has this key. */
-  find(hash: number, scope?: Scope): number | undefined {
+  find(hash: number, scope?: KeyScope): number | undefined {
     for (const table of this.tables) {
       const serial = table.find(hash, scope, this.removed);
       if (serial !== undefined) return serial;

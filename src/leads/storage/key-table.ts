@@ -8,7 +8,7 @@ export interface Filing {
 }
 
 /** Which of the entries with a key count. */
-export interface Scope {
+export interface KeyScope {
   /** Those with one of these kinds of ID do not. */
   otherThan: number;
   /** With a spot, those count that have none or lie within the metres. */
@@ -16,7 +16,7 @@ export interface Scope {
   metres: number;
 }
 
-const EVERYWHERE: Scope = { otherThan: 0, spot: 0, metres: 0 };
+const EVERYWHERE: KeyScope = { otherThan: 0, spot: 0, metres: 0 };
 const STEPS_PER_DEGREE = 1e5;
 const METRES_PER_STEP = 111_195 / STEPS_PER_DEGREE;
 const LONGITUDE_STEPS = 2 ** 26;
@@ -142,7 +142,7 @@ export class KeyTable {
 
 function ownerAmong(
   headsAndSpots: number[],
-  { otherThan, spot, metres }: Scope,
+  { otherThan, spot, metres }: KeyScope,
   ignored?: ReadonlySet<number>,
 ): number | undefined {
   // Spots that differ by more than this are too far north or south of each other.

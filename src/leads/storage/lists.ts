@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { log } from '../../base/log.js';
-import { listAll } from '../../store/list-all.js';
+import { DAY_MS } from '../../base/time.js';
 import { Sequence } from '../../store/sequence.js';
-import type { Store } from '../../store/store.js';
+import { listAll, type Store } from '../../store/store.js';
 import type { Lead } from '../lead.js';
 import { Draft, type ListRules } from './draft.js';
 import {
@@ -18,7 +18,7 @@ import {
 import { parseRecordKey, RECORD_PREFIX, Records, ReplacedRecord } from './records.js';
 import { readSegment } from './segments.js';
 
-const ORPHAN_AGE_MS = 24 * 3_600_000;
+const ORPHAN_AGE_MS = DAY_MS;
 const CHECKED_PER_SWEEP = 500;
 const SWEEP_CURSOR = 'lists.sweep-cursor';
 const PARALLEL_DELETES = 8;

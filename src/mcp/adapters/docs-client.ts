@@ -6,8 +6,8 @@ import type { AgentTool } from '../../agent/tools.js';
 import { LeadlineError } from '../../base/errors.js';
 import { fetchService } from '../../base/http-client.js';
 import { once } from '../../base/once.js';
+import { within } from '../../base/time.js';
 import { VERSION } from '../../base/version.js';
-import { within } from '../../base/waiting.js';
 
 const CALL_MS = 20_000;
 const GOODBYE_MS = 1_000;

@@ -8,6 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { RequestError } from '../../base/errors.js';
 import { isObject, type JsonObject } from '../../base/json.js';
+import { HOUR_MS } from '../../base/time.js';
 import { type Connection, type HttpPost, LOG_LEVELS, whenAbandoned } from '../connection.js';
 import { HANDLERS } from '../handlers.js';
 import { CAPABILITIES, INSTRUCTIONS, SERVER_INFO } from '../identity.js';
@@ -16,7 +17,7 @@ import { KEEPALIVE_MS } from '../keepalive.js';
 const ERROR_CODES = { invalid_params: ProtocolErrorCode.InvalidParams, internal: ProtocolErrorCode.InternalError };
 
 /** These change only with a release. They stay private, since a URL's options choose the tools. */
-const FOR_AN_HOUR = { ttlMs: 3_600_000, cacheScope: 'private' } as const;
+const FOR_AN_HOUR = { ttlMs: HOUR_MS, cacheScope: 'private' } as const;
 const STATIC_LISTS = ['tools/list', 'prompts/list', 'resources/list', 'resources/templates/list'];
 
 function createStatelessServer({ body, res }: HttpPost, connection: Connection): Server {

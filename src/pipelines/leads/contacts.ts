@@ -22,7 +22,7 @@ export function withSiteContacts(business: Business, site: SiteContacts, whole =
   const published = emails.map(({ address }) => address);
   return compact({
     ...business,
-    ...phonesOf(business, site.phones),
+    ...currentPhones(business, site.phones),
     emails: distinct([
       ...published,
       ...standingEmails({ ...business, name: whole.name, website: whole.website }, site),
@@ -48,7 +48,7 @@ function standingEmails(business: Business, { status, emails, outsiders }: SiteC
 }
 
 /** Open data ages, so a site's only phone comes first, unless it is in another area, as a head office's would be. */
-function phonesOf({ phone, otherPhones = [], source }: Business, published: string[]): Business {
+function currentPhones({ phone, otherPhones = [], source }: Business, published: string[]): Business {
   const [first] = published;
   if (!phone || !first) return { phone: phone ?? first };
   const isNewer = source === 'overture' && published.length === 1 && first.startsWith(phone.slice(0, AREA_CHARACTERS));

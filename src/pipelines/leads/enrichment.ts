@@ -45,10 +45,10 @@ type Readings = Map<number, DueLead & { contacts: SiteContacts }>;
 export async function enrichProject(args: Enrichment, job: JobContext, services: PipelineServices): Promise<JobResult> {
   const { project } = args;
   const projects = await services.projects();
-  const due = await job.step('targets', async () => chooseLeads(await projects.open(project), args));
+  const due = await job.step('targets', async () => leadsToRead(await projects.open(project), args));
   const { readings, notes } = await readSites(due.targets, args, job, services);
   const { parts, summary } = await job.makeRows('leads', async () => {
-    const rows = await updateLeads(projects, args, readings, new MailChecker(services.dnsServer));
+    const rows = await saveContacts(projects, args, readings, new MailChecker(services.dnsServer));
     const count = (field: string): number => rows.filter((row) => row[field]).length;
     return { rows, summary: { shown: rows.length, withWebsite: count('website'), withEmail: count('emails') } };
   });
@@ -73,7 +73,7 @@ function siteToRead({ website, emails }: Business): string | undefined {
   return website ?? emails?.find((email) => readSiteAddress(email));
 }
 
-async function chooseLeads(project: Project, { retryFailed, reread, engine, after }: Enrichment): Promise<DueLeads> {
+async function leadsToRead(project: Project, { retryFailed, reread, engine, after }: Enrichment): Promise<DueLeads> {
   const targets: DueLead[] = [];
   const sites = new Set<string | undefined>();
   let [withoutSite, alreadyRead, left] = [0, 0, 0];
@@ -142,7 +142,7 @@ async function readSites(
 }
 
 /** Puts the readings into the project, and gives the rows of their leads as they then stand. */
-async function updateLeads(
+async function saveContacts(
   projects: Projects,
   { project, after }: Enrichment,
   readings: Readings,

@@ -4,7 +4,7 @@ import type { Business } from '../../leads/lead.js';
 import type { Intake, Supply } from '../../sources/source.js';
 import { type Batch, type BatchReader, type ItemRows, OPEN_BATCHES, rowsByItem } from '../batches.js';
 import { SITES_AT_ONCE } from './contact-finder.js';
-import type { LeadTarget, Standing } from './target.js';
+import type { LeadTarget, LocationStanding } from './target.js';
 import type { Candidate, Vetting } from './vetting.js';
 
 const BATCH_BUSINESSES = 500;
@@ -41,7 +41,7 @@ export async function candidatesOf(job: JobContext, batch: CandidateBatch): Prom
  * A batch's length depends on the moment, so its key is the position at which it starts, and an empty one is the end.
  * Whoever follows that chain sees the same candidates in every replay.
  */
-export class Feed implements Intake, Standing {
+export class Feed implements Intake, LocationStanding {
   leadCount = 0;
   examined = 0;
   polls = 0;

@@ -9,7 +9,7 @@ const POLLS_TO_START = 2;
 const MOST_FOR_SPREAD = 1.5;
 
 /** How far one location has come. */
-export interface Standing {
+export interface LocationStanding {
   readonly found: number;
   readonly leadCount: number;
   /** With a cautious guess for the businesses whose sites are unread. */
@@ -25,7 +25,7 @@ export interface Standing {
  */
 export class LeadTarget {
   readonly leads: number;
-  readonly locations: Standing[] = [];
+  readonly locations: LocationStanding[] = [];
   private readonly counted = new BusinessIndex<true>();
   private readonly firstEmails = new Set<string | undefined>();
   private readonly changes = new EventEmitter().setMaxListeners(0);
@@ -63,7 +63,7 @@ export class LeadTarget {
    * A stopped run cannot go on. So a location that has its share still runs until the target is met, in case another
    * runs dry, unless one that is waiting for its turn could make up for that.
    */
-  hasEnough(own: Standing): boolean {
+  hasEnough(own: LocationStanding): boolean {
     const isMet = expectedOf(this.locations) >= this.leads;
     const others = this.locations.filter((other) => other !== own);
     if (own.expectedLeads < this.share)
@@ -94,6 +94,6 @@ export class LeadTarget {
   }
 }
 
-function expectedOf(locations: Standing[]): number {
+function expectedOf(locations: LocationStanding[]): number {
   return locations.reduce((sum, { expectedLeads }) => sum + expectedLeads, 0);
 }

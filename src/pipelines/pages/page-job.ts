@@ -5,7 +5,7 @@ import { formatUsd, sumUsd } from '../../base/usd.js';
 import { type Address, readAddress } from '../../crawler/address.js';
 import type { Crawler } from '../../crawler/crawler.js';
 import type { Failure } from '../../crawler/fetch/failure.js';
-import { isHtml, type PageDocument, readDocument, type Source } from '../../crawler/markdown/document.js';
+import { isHtml, type PageDocument, type PageSource, readDocument } from '../../crawler/markdown/document.js';
 import { domainOf } from '../../crawler/site.js';
 import { standInsOf } from '../../crawler/stand-ins.js';
 import { type FinishedRun, type JobContext, type JobResult, MAX_JOB_ROWS } from '../../jobs/kind.js';
@@ -20,7 +20,7 @@ const BATCHES = 40;
 const MOST_HOPS = 2;
 const NEARLY_EMPTY_CHARS = 200;
 
-export interface PageRequest {
+export interface PagesToRead {
   entries: string[];
   engine: Engine;
   rowBytes: number;
@@ -38,15 +38,15 @@ export interface PageRows {
 }
 
 /** Finds what a tool looks for on a page. Where it finds nothing, the page's rows are its Markdown. */
-export type Extractor = (source: Source, entry: PageEntry) => Promise<PageRows | undefined>;
+export type Extractor = (source: PageSource, entry: PageEntry) => Promise<PageRows | undefined>;
 
-interface Mark {
+interface PageMark {
   remarks: Remark[];
   /** Set for a page that the Actor may read: where, and why the crawler did not. */
   retry?: { url: string; reason?: string };
 }
 
-type PageResult = ItemRows<Mark>;
+type PageResult = ItemRows<PageMark>;
 
 /** Reads pages into rows: with the crawler, and then with the Actor those that it may and must. */
 export class PageJob {
@@ -55,7 +55,7 @@ export class PageJob {
   constructor(
     private readonly job: JobContext,
     private readonly crawler: Crawler,
-    private readonly request: PageRequest,
+    private readonly request: PagesToRead,
     private readonly extract?: Extractor,
   ) {
     const seen = new Set<string>();
@@ -144,7 +144,7 @@ export class PageJob {
     return Math.floor(MAX_JOB_ROWS / this.entries.length);
   }
 
-  private async read(source: Source, entry: PageEntry, document: () => Promise<PageDocument>): Promise<PageResult> {
+  private async read(source: PageSource, entry: PageEntry, document: () => Promise<PageDocument>): Promise<PageResult> {
     let reading: PageRows | 'scripts';
     try {
       reading = (await this.extract?.(source, entry)) ?? this.asMarkdown(await document(), entry);
@@ -174,7 +174,7 @@ export class PageJob {
     return { rows, remarks: isWhole ? remarks : [...remarks, 'cut short'] };
   }
 
-  private async retry(index: number, { url, reason }: NonNullable<Mark['retry']>): Promise<Retried | undefined> {
+  private async retry(index: number, { url, reason }: NonNullable<PageMark['retry']>): Promise<Retried | undefined> {
     const { job } = this;
     const { url: given, address } = this.entries[index] ?? {};
     if (!given || !address) return undefined;
@@ -200,7 +200,7 @@ function summarised({ rows, mark }: PageResult): { rows: Row[]; summary: Remark[
   return { rows, summary: mark.remarks };
 }
 
-function failure(url: string, reason: string, retry?: Mark['retry']): PageResult {
+function failure(url: string, reason: string, retry?: PageMark['retry']): PageResult {
   return { rows: [{ url, error: `Not read: ${reason}.` }], mark: { remarks: ['failed'], retry } };
 }
 

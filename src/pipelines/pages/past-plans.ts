@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { DAY_MS } from '../../base/time.js';
 import type { Address } from '../../crawler/address.js';
 import type { Plan } from '../../crawler/pricing/plan.js';
 import type { Store } from '../../store/store.js';
@@ -6,7 +7,7 @@ import type { Store } from '../../store/store.js';
 const KEY_PREFIX = 'pricing.';
 const CURSOR_KEY = 'sweep.pricing';
 /** Long enough for a comparison that is made once a year. */
-const KEPT_MS = 400 * 24 * 3_600_000;
+const KEPT_MS = 400 * DAY_MS;
 const PAGES_PER_SWEEP = 50;
 
 /** A pricing page as it was last read. */

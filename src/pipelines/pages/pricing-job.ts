@@ -7,7 +7,7 @@ import { readPlans } from '../../crawler/pricing/plans.js';
 import type { JobContext, JobResult, RowPart } from '../../jobs/kind.js';
 import type { Store } from '../../store/store.js';
 import type { PipelineServices } from '../services.js';
-import { type Extractor, PageJob, type PageRequest } from './page-job.js';
+import { type Extractor, PageJob, type PagesToRead } from './page-job.js';
 import { keepPlans, lastPlans } from './past-plans.js';
 
 const WRITES_AT_ONCE = 8;
@@ -20,7 +20,7 @@ interface PricingOptions {
 export async function readPricing(
   job: JobContext,
   { store, crawler }: PipelineServices,
-  request: PageRequest,
+  request: PagesToRead,
   { compareWithPrevious, extractFeatures }: PricingOptions,
 ): Promise<JobResult> {
   const extract: Extractor = async (source, { url, address }) => {

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../base/json.js';
 import { formatUsd } from '../../base/usd.js';
 import type { ContactOptions, SiteContacts } from '../../crawler/contacts/contacts.js';
 import { emailsInText } from '../../crawler/contacts/emails/in-text.js';
-import { Findings } from '../../crawler/contacts/findings.js';
+import { ContactFindings } from '../../crawler/contacts/findings.js';
 import { classifyLink } from '../../crawler/contacts/next-pages.js';
 import { phonesInText } from '../../crawler/contacts/phones.js';
 import { SiteVisit } from '../../crawler/contacts/site-visit.js';
@@ -89,7 +89,7 @@ function contactsOf(
   options: Pick<ContactOptions, 'includeGenericEmails' | 'country'>,
 ): SiteContacts {
   const texts = (field: string): string[] => [item[field]].flat().filter((value) => typeof value === 'string');
-  const findings = new Findings(domainOf(url));
+  const findings = new ContactFindings(domainOf(url));
   findings.addEmails(texts('emails').flatMap(emailsInText));
   for (const text of texts('phones')) findings.addPhone({ text, declared: true });
   for (const phone of texts('phonesUncertain').flatMap(phonesInText)) findings.addPhone(phone);

@@ -15,7 +15,7 @@ const MAX_INPUT_CHARS = 2048;
 const ENTRIES_NAMED = 10;
 
 /** Stored with each batch. */
-interface Mark {
+interface SiteMark {
   status: SiteContacts['status'] | 'duplicate';
   reason?: string;
   /** Where the Actor would start, for a site that it may be sent. */
@@ -29,7 +29,7 @@ export async function findContacts(
   crawler: Crawler,
 ): Promise<JobResult> {
   const entries = siteEntriesOf(inputs);
-  const batches = await readInBatches<SiteEntry, Mark>(job, entries, {
+  const batches = await readInBatches<SiteEntry, SiteMark>(job, entries, {
     size: BATCH_SIZE,
     concurrency: SITES_AT_ONCE,
     noun: 'sites',
@@ -94,11 +94,11 @@ function addressesOf({ emails }: SiteContacts): string[] {
 /** Puts in what the Actor found, and gives each duplicate the contacts of its first entry. */
 async function finalRows(
   job: JobContext,
-  batches: Batch<Mark>[],
+  batches: Batch<SiteMark>[],
   entries: SiteEntry[],
   { contactsAt }: ActorRetry,
 ): Promise<RowPart[]> {
-  const withFallback = (item: ReadItem<Mark>, row: Row = {}): Row => {
+  const withFallback = (item: ReadItem<SiteMark>, row: Row = {}): Row => {
     const contacts = contactsAt(item.mark.actorUrl);
     if (!contacts || (contacts.status === 'none' && row.status === 'found')) return row;
     return compact({

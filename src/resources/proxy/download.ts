@@ -22,7 +22,7 @@ const agents = once(async () => {
   return { httpAgent: agent, httpsAgent: agent };
 });
 
-export interface Download {
+export interface ApiDownload {
   status: number;
   contentType?: string;
   /** Undefined when the decoded body is over the cap. */
@@ -30,7 +30,7 @@ export interface Download {
 }
 
 /** One attempt. Redirects are followed here so that each passes the gate, and credentials stay with the API. */
-export async function download(target: ApiTarget, apify: ApifyApi, signal: AbortSignal): Promise<Download> {
+export async function download(target: ApiTarget, apify: ApifyApi, signal: AbortSignal): Promise<ApiDownload> {
   const { httpClient } = await apify.client();
   const egress = ({ path, search }: ApiTarget): string => `${apify.endpoints.baseUrl}${path}${search}`;
   let url = egress(target);

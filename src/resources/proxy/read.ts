@@ -1,10 +1,10 @@
 import type { ApifyApi } from '../../apify/api.js';
-import { classifyRefusal } from '../../apify/refusals.js';
+import { classifyRefusal, TOKEN_PAGE_URL } from '../../apify/refusals.js';
 import { RequestError } from '../../base/errors.js';
 import { isObject } from '../../base/json.js';
 import { redact } from '../../base/redact.js';
 import { type ResourceContents, toContents } from './body.js';
-import { type Download, download } from './download.js';
+import { type ApiDownload, download } from './download.js';
 import { type ApiTarget, admit } from './gate.js';
 import { pointerText } from './pointer.js';
 
@@ -33,7 +33,7 @@ async function read(uri: string, apify: ApifyApi, signal: AbortSignal | undefine
   if (!token) {
     throw new RequestError(
       'invalid_params',
-      'Reading the Apify API needs an Apify token. Send it as "Authorization: Bearer" or in _meta.apifyToken, or set APIFY_TOKEN. Get one at https://console.apify.com/settings/integrations.',
+      `Reading the Apify API needs an Apify token. Send it as "Authorization: Bearer" or in _meta.apifyToken, or set APIFY_TOKEN. Get one at ${TOKEN_PAGE_URL}.`,
     );
   }
   const answer = await downloadInTime(target, apify, signal);
@@ -42,7 +42,11 @@ async function read(uri: string, apify: ApifyApi, signal: AbortSignal | undefine
   return { uri, mimeType: 'text/plain', text: redact(await pointerText(target, apify), token) };
 }
 
-async function downloadInTime(target: ApiTarget, apify: ApifyApi, signal: AbortSignal | undefined): Promise<Download> {
+async function downloadInTime(
+  target: ApiTarget,
+  apify: ApifyApi,
+  signal: AbortSignal | undefined,
+): Promise<ApiDownload> {
   const waitSecs = Number(/[?&]waitForFinish=(\d+)/.exec(target.search)?.[1] ?? 0);
   const seconds = DEADLINE_SECS + Math.min(waitSecs, LONGEST_WAIT_SECS);
   const stop = new AbortController();
@@ -65,7 +69,7 @@ async function downloadInTime(target: ApiTarget, apify: ApifyApi, signal: AbortS
   }
 }
 
-function refusalOf({ status, bytes }: Download): RequestError {
+function refusalOf({ status, bytes }: ApiDownload): RequestError {
   const { type, message = 'no reason given' } = apiErrorIn(bytes);
   const isPassing = status === 429 || status >= 500;
   const hint = isPassing || status === 401 || status === 403 ? ` ${classifyRefusal(status, type).remedy}` : '';

@@ -4,7 +4,7 @@ import { type Query, REUSE_BUSINESSES_MS } from '../../jobs/kind.js';
 import { asText, type Columns, derived, loadPhoneReader, number, text } from '../../jobs/scrapes/columns.js';
 import { type ActorRun, runFor, type Scrape, type ScraperActor } from '../../jobs/scrapes/scrape.js';
 
-export const PLACES_ACTOR: ScraperActor = {
+const PLACES_ACTOR: ScraperActor = {
   id: 'compass/crawler-google-places',
   unitUsd: 0.004,
   startUsd: 0.00005,
@@ -15,7 +15,7 @@ export const PLACES_ACTOR: ScraperActor = {
 };
 
 /** What one search gives at most when its location is only part of its text. */
-export const PLACES_WITHOUT_LOCATION = 120;
+const PLACES_WITHOUT_LOCATION = 120;
 
 export const GOOGLE_HOST = /(^|\.)google\.(com?\.)?[a-z]{2,3}$/;
 

@@ -33,7 +33,11 @@ export function practiceSearches(providers: Provider[]): Map<Provider, string> {
 
 /** Finds a provider's place: one with the same phone, or else at the same address. Its own search's comes first. */
 export function placeMatcher(lookups: Lookup[]): (provider: Provider, search?: string) => Business | undefined {
-  const places = lookups.map((lookup) => ({ ...lookup, digits: digitsOf(lookup.place), ...readAddress(lookup.place) }));
+  const places = lookups.map((lookup) => ({
+    ...lookup,
+    digits: digitsOf(lookup.place),
+    ...readPracticeAddress(lookup.place),
+  }));
   return ({ business, street, zip }, search) => {
     const digits = digitsOf(business);
     const { road, unit } = readStreet(street);
@@ -55,7 +59,7 @@ function digitsOf({ phone }: Business): string | undefined {
 }
 
 /** Maps writes "Medical Tower, 3 N Main St #20, Austin, TX 78701, United States", without the first or last part too. */
-function readAddress({ address = '' }: Business): { road: string; unit: string; zip?: string } {
+function readPracticeAddress({ address = '' }: Business): { road: string; unit: string; zip?: string } {
   const [, street = '', zip] = /(?:^|, )(\d.*), [^,]+, [A-Za-z ]+ (\d{5})\b/.exec(address.slice(0, 300)) ?? [];
   return { ...readStreet(street), zip };
 }

@@ -24,7 +24,7 @@ interface ProviderSearch extends Criteria {
   project?: string;
 }
 
-interface Listing {
+interface RegistryListing {
   providers: Provider[];
   /** Repeated, known or suppressed, and so not worth a lookup. */
   dropped: Pick<Provider, 'business'>[];
@@ -58,8 +58,8 @@ async function listProviders(
   search: ProviderSearch,
   url: string,
   { job, isRuledOut }: SourceContext,
-): Promise<Listing> {
-  const listing: Listing = { providers: [], dropped: [], notes: [] };
+): Promise<RegistryListing> {
+  const listing: RegistryListing = { providers: [], dropped: [], notes: [] };
   const { providers, dropped, notes } = listing;
   const seen = new Set<string | undefined>();
   let mismatches = 0;

@@ -7,7 +7,7 @@ import { deltaByteArray, deltaLengthByteArray } from 'hyparquet/src/delta.js';
 import { byteStreamSplit, readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { readPlain } from 'hyparquet/src/plain.js';
 
-export type Cell = string | number;
+export type ParquetValue = string | number;
 
 export interface ColumnShape {
   type: ParquetType;
@@ -23,9 +23,9 @@ export interface EncodedColumn extends ColumnShape {
 }
 
 /** `position` is the value's place in its row's list, or 0. */
-export type CellVisitor = (row: number, value: Cell, position: number) => void;
+export type CellVisitor = (row: number, value: ParquetValue, position: number) => void;
 
-type CellAt = (index: number) => Cell;
+type CellAt = (index: number) => ParquetValue;
 
 interface Cursor {
   view: DataView;
@@ -33,7 +33,7 @@ interface Cursor {
 }
 
 /** An entry is a value, a null or an empty list. */
-interface Page {
+interface ParquetPage {
   entries: number;
   encoding: Encoding;
   repetitions: Uint8Array;
@@ -94,7 +94,7 @@ export function visitCells(column: EncodedColumn, wanted: Uint8Array, visit: Cel
   }
 }
 
-function openPage(packed: Uint8Array, header: PageHeader, column: EncodedColumn): Page {
+function openPage(packed: Uint8Array, header: PageHeader, column: EncodedColumn): ParquetPage {
   const { data_page_header: v1, data_page_header_v2: v2, uncompressed_page_size: size } = header;
   const { num_values: entries = 0, encoding = 'PLAIN' } = v1 ?? v2 ?? {};
   // Version 1 compresses the levels with the values, and puts their lengths before them.
@@ -113,7 +113,7 @@ function openPage(packed: Uint8Array, header: PageHeader, column: EncodedColumn)
   return { entries, encoding, repetitions, definitions, values };
 }
 
-function cellsOf({ encoding, values }: Page, type: ParquetType, count: number, dictionary?: CellAt): CellAt {
+function cellsOf({ encoding, values }: ParquetPage, type: ParquetType, count: number, dictionary?: CellAt): CellAt {
   if (encoding === 'PLAIN') return plainCells(values, type, count);
   if (dictionary && encoding.endsWith('_DICTIONARY')) {
     const keys = new Uint32Array(count);
@@ -148,7 +148,7 @@ function plainCells(cursor: Cursor, type: ParquetType, count: number): CellAt {
 }
 
 function remembering(cellAt: CellAt): CellAt {
-  const cells: Cell[] = [];
+  const cells: ParquetValue[] = [];
   return (index) => {
     cells[index] ??= cellAt(index);
     return cells[index];

@@ -9,7 +9,7 @@ export interface ByteRange {
   end: number;
 }
 
-export interface Download {
+export interface RangeDownload {
   bytes: Uint8Array;
   /** The size of the whole file. */
   fileBytes: number;
@@ -37,7 +37,7 @@ const inTurn = pLimit(24);
 const failedAt = new Map<string, number>();
 
 /** From the first of the copies that answers. Throws `open_data_unavailable`. */
-export async function download(copies: string[], range?: ByteRange): Promise<Download> {
+export async function download(copies: string[], range?: ByteRange): Promise<RangeDownload> {
   const isShunned = ({ origin }: URL): number => Number(Date.now() - (failedAt.get(origin) ?? -Infinity) < SHUN_MS);
   const failures: Error[] = [];
   for (const url of copies.map((copy) => new URL(copy)).sort((a, b) => isShunned(a) - isShunned(b))) {
@@ -57,7 +57,7 @@ export async function download(copies: string[], range?: ByteRange): Promise<Dow
   );
 }
 
-async function ask(url: URL, range?: ByteRange): Promise<Download> {
+async function ask(url: URL, range?: ByteRange): Promise<RangeDownload> {
   const broken = (what: string) => (cause: unknown) => Promise.reject(new Error(`${url.host} ${what}`, { cause }));
   const asked = range && `${range.start}-${range.end - 1}`;
   const { statusCode, headers, body, context } = await requestService(url, {

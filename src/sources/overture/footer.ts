@@ -8,7 +8,7 @@ import type { ColumnShape } from './column.js';
 import { type ByteRange, download } from './download.js';
 
 /** The columns that Leadline reads, by their paths without the levels that make a list. */
-export const FIELD_PATHS = {
+const FIELD_PATHS = {
   id: 'id',
   name: 'names.primary',
   brand: 'brand.names.primary',
@@ -30,14 +30,14 @@ export const FIELD_PATHS = {
 
 export type PlaceField = keyof typeof FIELD_PATHS;
 
-export interface Chunk extends ByteRange {
+export interface ColumnChunk extends ByteRange {
   codec: CompressionCodec;
 }
 
 /** The little of a file's footer that a search needs. It is cached as JSON. */
 export interface Footer {
   shapes: Record<PlaceField, ColumnShape>;
-  groups: { rows: number; box: Box; chunks: Record<PlaceField, Chunk> }[];
+  groups: { rows: number; box: Box; chunks: Record<PlaceField, ColumnChunk> }[];
 }
 
 /** Parts of the structures in parquet.thrift, whose fields hyparquet names by their numbers. */
@@ -157,7 +157,12 @@ function boundsOf({ field_12: statistics }: ThriftColumn, limit: number): [numbe
   return read(min) <= read(max) ? [read(min), read(max)] : [-limit, limit];
 }
 
-function chunkOf({ field_4: codec, field_7: size, field_9: firstPage, field_11: dictionary }: ThriftColumn): Chunk {
+function chunkOf({
+  field_4: codec,
+  field_7: size,
+  field_9: firstPage,
+  field_11: dictionary,
+}: ThriftColumn): ColumnChunk {
   const start = Number(dictionary || firstPage);
   return { start, end: start + Number(size), codec: CompressionCodecs[codec] as CompressionCodec };
 }

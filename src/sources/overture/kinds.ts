@@ -10,7 +10,7 @@ export interface Criterion {
 }
 
 /** What a query was taken to mean. A place has to fit one of the criteria. */
-export interface Kind {
+export interface BusinessKind {
   criteria: Criterion[];
   /** Follows the query in a sentence. */
   description: string;
@@ -57,7 +57,7 @@ export function isKind(query: string): boolean {
   return categoriesNamed(query) !== undefined;
 }
 
-export function kindOf(query: string): Kind {
+export function kindOf(query: string): BusinessKind {
   const named = categoriesNamed(query);
   if (named) return { criteria: criteriaFor(named), description: `means ${describe(named)}` };
 

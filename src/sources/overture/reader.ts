@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { withMemory } from '../../base/memory.js';
-import { within } from '../../base/waiting.js';
+import { within } from '../../base/time.js';
 import { type Box, distanceKm, overlaps } from '../../geography/geometry.js';
 import type { ReleaseCache } from './cache.js';
 import type { PlacesFile } from './catalogue.js';

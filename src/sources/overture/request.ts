@@ -1,6 +1,6 @@
 import { LeadlineError } from '../../base/errors.js';
 import { type Area, findArea, findAreas, requireArea } from '../../geography/locations.js';
-import { nameKey } from '../../geography/name-key.js';
+import { placeKey } from '../../geography/name-key.js';
 import { splitLocation } from '../../geography/split-location.js';
 import { type Criterion, isKind, kindOf } from './kinds.js';
 
@@ -42,7 +42,7 @@ export function understand(request: PlacesRequest): { searches: AreaSearch[]; no
 /** A query may name a location of its own, which counts beside the given ones. */
 function placesOf(query: string, locations: string[]): { term: string; places: string[] } {
   const isGiven = (text: string): boolean =>
-    locations.some((given) => ` ${nameKey(given)} `.includes(` ${nameKey(text)} `));
+    locations.some((given) => ` ${placeKey(given)} `.includes(` ${placeKey(text)} `));
   const words = query.split(/\s+/);
   const cuts = words
     .slice(1)

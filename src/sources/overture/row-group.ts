@@ -1,7 +1,7 @@
 import type { Box } from '../../geography/geometry.js';
 import type { ReleaseCache } from './cache.js';
 import type { PlacesFile } from './catalogue.js';
-import { type Cell, type CellVisitor, visitCells } from './column.js';
+import { type CellVisitor, type ParquetValue, visitCells } from './column.js';
 import { type ByteRange, download } from './download.js';
 import { decoding, type Footer, type PlaceField, readFooter } from './footer.js';
 
@@ -54,7 +54,7 @@ export class FetchedColumns<Field extends PlaceField> {
   constructor(readonly visit: (field: Field, wanted: Uint8Array, visit: CellVisitor) => void) {}
 
   /** By row. Of a place's addresses, only the first counts. */
-  firsts<Value extends Cell>(field: Field, wanted: Uint8Array): Map<number, Value> {
+  firsts<Value extends ParquetValue>(field: Field, wanted: Uint8Array): Map<number, Value> {
     const values = new Map<number, Value>();
     this.visit(field, wanted, (row, value, position) => {
       if (position === 0) values.set(row, value as Value);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../base/errors.js';
-import { within } from '../../base/waiting.js';
+import { within } from '../../base/time.js';
 import { bordersOf } from '../../geography/borders.js';
 import { OVERTURE_CREDIT } from '../../geography/credits.js';
 import type { Business } from '../../leads/lead.js';

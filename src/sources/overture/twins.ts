@@ -1,5 +1,5 @@
 import { distanceKm } from '../../geography/geometry.js';
-import { nameKey } from '../../geography/name-key.js';
+import { placeKey } from '../../geography/name-key.js';
 import type { Listing } from './listings.js';
 
 const SAME_PREMISES_KM = 0.15;
@@ -34,6 +34,6 @@ export function withTwinsTogether(listings: Listing[]): Listing[] {
 /** Of two listings with one phone. A chain's branches may share a name too, but not a house number. */
 function isSamePlace(a: Listing, b: Listing): boolean {
   const km = distanceKm(a.match, b.match);
-  const labelOf = ({ name, street }: Listing): string => nameKey(`${name} ${street}`);
+  const labelOf = ({ name, street }: Listing): string => placeKey(`${name} ${street}`);
   return km <= SAME_PREMISES_KM || (km <= MISPLACED_KM && /\d/.test(a.street ?? '') && labelOf(a) === labelOf(b));
 }

@@ -10,7 +10,7 @@ import type { ToolContext } from '../tool.js';
 const LONGEST_DESCRIPTION = 200;
 
 /** An Actor as the Store lists it or as the API gives it. */
-export interface Listing {
+export interface ActorListing {
   id: string;
   username: string;
   name: string;
@@ -24,13 +24,13 @@ export interface Listing {
   pricingInfos?: PricingInfo[];
 }
 
-export async function getActor(api: ApifyApi, actor: string, signal: AbortSignal): Promise<Listing> {
-  const found = await api.find<{ data: Listing }>(actorPath(actor), { signal });
+export async function getActor(api: ApifyApi, actor: string, signal: AbortSignal): Promise<ActorListing> {
+  const found = await api.find<{ data: ActorListing }>(actorPath(actor), { signal });
   if (!found) throw new LeadlineError('not_found', `There is no Actor "${actor}". search_actors finds the exact name.`);
   return found.data;
 }
 
-export function pricingOf(actor: Listing): PricingInfo | undefined {
+export function pricingOf(actor: ActorListing): PricingInfo | undefined {
   return actor.currentPricingInfo ?? currentPricing(actor.pricingInfos);
 }
 
@@ -55,7 +55,7 @@ function priceText(info: PricingInfo | undefined): string {
 }
 
 /** Apify does not say what an account has rented or approved, so those count as needs even when they are met. */
-function needsOf(actor: Listing, { caller, services }: ToolContext): string | undefined {
+function needsOf(actor: ActorListing, { caller, services }: ToolContext): string | undefined {
   if (!caller.token) return 'an Apify token';
   if (actor.actorPermissionLevel === 'FULL_PERMISSIONS') {
     return services.onApify
@@ -65,7 +65,7 @@ function needsOf(actor: Listing, { caller, services }: ToolContext): string | un
   return pricingOf(actor)?.pricingModel === 'FLAT_PRICE_PER_MONTH' ? 'renting on its Store page' : undefined;
 }
 
-export function summaryOf(actor: Listing, context: ToolContext): Row {
+export function summaryOf(actor: ActorListing, context: ToolContext): Row {
   const needs = needsOf(actor, context);
   const rating = actor.stats?.actorReviewRating;
   return compact({

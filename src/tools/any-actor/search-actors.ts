@@ -4,7 +4,7 @@ import { nextCall } from '../../base/reply.js';
 import { fillPage } from '../../rows/page.js';
 import { phrase } from '../scrapers/kit/inputs.js';
 import { defineTool } from '../tool.js';
-import { type Listing, summaryOf } from './listing.js';
+import { type ActorListing, summaryOf } from './listing.js';
 
 const SHORT_LIST = 8;
 
@@ -19,12 +19,12 @@ export const searchActors = defineTool({
     const { token, signal, replyBytes } = context.caller;
     const api = context.services.apify(token);
     const request = { query: { search: query, limit: SHORT_LIST }, signal };
-    const { items } = (await api.send<{ data: { items: Listing[] } }>('/store', request)).data;
+    const { items } = (await api.send<{ data: { items: ActorListing[] } }>('/store', request)).data;
     const rows = await Promise.all(
       items.slice(offset).map(async (listed) => {
         // The Store's list need not say which permissions an Actor asks for.
         const isEnough = !token || listed.actorPermissionLevel;
-        const whole = isEnough ? undefined : await api.find<{ data: Listing }>(actorPath(listed.id), { signal });
+        const whole = isEnough ? undefined : await api.find<{ data: ActorListing }>(actorPath(listed.id), { signal });
         return summaryOf({ ...whole?.data, ...listed }, context);
       }),
     );

@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { LeadlineError } from '../../base/errors.js';
 import { compact } from '../../base/json.js';
 import { nextCall, type Row } from '../../base/reply.js';
+import { DAY_MS, HOUR_MS } from '../../base/time.js';
 import type { JobRecord } from '../../jobs/record.js';
 import { fillPage } from '../../rows/page.js';
 import { defineTool } from '../tool.js';
 
 const ARGUMENTS_SHARE = 0.01;
-const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const UNIT_MS: Record<string, number> = { m: 60_000, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 
 function timeOf(since: string): number {
   const [, amount, unit = ''] = /^(\d{1,4}) ?(m(?!o)|h|d|w)[a-z]*( ago)?$/i.exec(since.trim()) ?? [];

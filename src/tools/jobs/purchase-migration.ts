@@ -4,8 +4,7 @@ import { BoughtItems } from '../../jobs/runs/bought-items.js';
 import { Purchases } from '../../jobs/runs/purchases.js';
 import { linkFirstPurchase, searchesOf } from '../../jobs/runs/searches.js';
 import { expectedScrape, type MapsSearch } from '../../sources/maps/searches.js';
-import { listAll } from '../../store/list-all.js';
-import type { Store } from '../../store/store.js';
+import { listAll, type Store } from '../../store/store.js';
 import { scraperTools } from '../scrapers/index.js';
 
 /** From format 1, which had no purchases: makes them of the runs of its last three days, the newest first. */

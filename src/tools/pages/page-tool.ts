@@ -3,7 +3,7 @@ import { LeadlineError } from '../../base/errors.js';
 import { splitEntries } from '../../crawler/entries.js';
 import type { JobContext, JobPlan, JobResult } from '../../jobs/kind.js';
 import { browserRun, PAGE_ALLOWANCE_USD } from '../../pipelines/pages/browser-run.js';
-import type { PageRequest } from '../../pipelines/pages/page-job.js';
+import type { PagesToRead } from '../../pipelines/pages/page-job.js';
 import type { Engine } from '../../pipelines/sites/actor-run.js';
 import { engineArgument } from '../sites/website-contacts.js';
 import type { Tool } from '../tool.js';
@@ -36,7 +36,7 @@ export function sizedToReply(tool: Tool): Tool {
 export function planPages(
   { urls, engine, rowBytes = DEFAULT_ROW_BYTES }: PageArguments,
   reuseMs: number,
-  work: (job: JobContext, request: PageRequest) => Promise<JobResult>,
+  work: (job: JobContext, request: PagesToRead) => Promise<JobResult>,
 ): JobPlan {
   const entries = splitEntries(urls);
   if (entries.length > MAX_PAGES) {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Row } from '../../base/reply.js';
+import { DAY_MS } from '../../base/time.js';
 import { flag, number, text, texts } from '../../jobs/scrapes/columns.js';
 import { queriesOf, runFor } from '../../jobs/scrapes/scrape.js';
 import { defineActorTool } from './kit/actor-tool.js';
 import { limit, phrase, phrases } from './kit/inputs.js';
 
 const ACTOR = { id: 'misceres/indeed-scraper', unitUsd: 0.005, unitSecs: 6 };
-const DAY_MS = 24 * 3_600_000;
 
 // Indeed words a job's type in the language of the country's site.
 const JOB_TYPES = {

@@ -1,7 +1,7 @@
-export type Child = Node | string | false | null | undefined | Child[];
+export type DomChild = Node | string | false | null | undefined | DomChild[];
 type Attributes = Record<string, string | boolean | undefined>;
 
-function nodesOf(children: Child[]): (Node | string)[] {
+function nodesOf(children: DomChild[]): (Node | string)[] {
   return children.flatMap((child) => (Array.isArray(child) ? nodesOf(child) : child || []));
 }
 
@@ -9,7 +9,7 @@ function nodesOf(children: Child[]): (Node | string)[] {
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},
-  ...children: Child[]
+  ...children: DomChild[]
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -19,12 +19,12 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function fill(element: Element, ...children: Child[]): void {
+export function fill(element: Element, ...children: DomChild[]): void {
   element.replaceChildren(...nodesOf(children));
 }
 
 /** Fills it anew. If the focus was inside, it goes to the new element that has the same `data-key`. */
-export function refill(element: Element, ...children: Child[]): void {
+export function refill(element: Element, ...children: DomChild[]): void {
   const key = element.contains(document.activeElement) && focusKey();
   fill(element, children);
   if (key) focusOn(key, element);
@@ -39,7 +39,7 @@ export function focusOn(key: string, within: Element = document.body): void {
 }
 
 /** Switched off by `aria-disabled`, since a `disabled` button drops the keyboard's focus. */
-export function button(attributes: Attributes, press: () => unknown, ...children: Child[]): HTMLButtonElement {
+export function button(attributes: Attributes, press: () => unknown, ...children: DomChild[]): HTMLButtonElement {
   const element = h('button', { type: 'button', ...attributes }, children);
   element.onclick = () => whileBusy(element, press);
   return element;
@@ -89,7 +89,7 @@ export function labelled(label: string, control: HTMLElement): HTMLElement {
   return h('div', { class: 'field' }, h('label', { for: control.id }, label), control);
 }
 
-export function ticked(label: Child, box: HTMLInputElement): HTMLElement {
+export function ticked(label: DomChild, box: HTMLInputElement): HTMLElement {
   return h('label', { class: 'tick' }, box, label);
 }
 
@@ -107,7 +107,7 @@ export interface Drawer {
   close(): void;
 }
 
-export function drawer(label: string, picture: IconName, content: () => Child): Drawer {
+export function drawer(label: string, picture: IconName, content: () => DomChild): Drawer {
   const panel = h('div', { class: 'drawer', hidden: true, role: 'group', 'aria-label': label });
   const setOpen = (isOpen: boolean): void => {
     toggle.ariaExpanded = String(isOpen);
@@ -121,7 +121,7 @@ export function drawer(label: string, picture: IconName, content: () => Child): 
   return { toggle, panel, close: () => setOpen(false) };
 }
 
-export function notice(tone: 'good' | 'warn' | 'bad' | 'plain', ...children: Child[]): HTMLElement {
+export function notice(tone: 'good' | 'warn' | 'bad' | 'plain', ...children: DomChild[]): HTMLElement {
   return h('div', { class: `notice ${tone}`, role: tone === 'bad' ? 'alert' : undefined }, children);
 }
 
@@ -129,7 +129,7 @@ export function failure(text: string, retry: () => unknown): HTMLElement {
   return notice('bad', h('p', {}, text), button({}, retry, 'Try again'));
 }
 
-export function list(items: string[]): Child {
+export function list(items: string[]): DomChild {
   return (
     items.length > 0 &&
     h(

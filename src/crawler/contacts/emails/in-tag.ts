@@ -1,4 +1,4 @@
-import type { Attributes } from '../markup.js';
+import type { TagAttributes } from '../markup.js';
 import { fromBase64, fromCloudflare, fromShifted, looksRotated, percentDecoded, rot13 } from './ciphers.js';
 import { emailsInScript } from './in-script.js';
 import { emailsInDecoded, emailsInMailto, emailsInText } from './in-text.js';
@@ -14,7 +14,7 @@ const MAX_NESTED_CHARS = 200;
 const FORM_FIELDS = new Set(['input', 'textarea', 'form', 'script']);
 
 /** A quick test that spares nearly every tag the closer look of `emailsInTag`. */
-export function mayHoldEmail(attributes: Attributes): boolean {
+export function mayHoldEmail(attributes: TagAttributes): boolean {
   for (const key of attributes.keys()) {
     if (NEVER_TELLING.has(key)) continue;
     if (TELLING_NAME.test(key) || TELLING_VALUE.test(attributes.get(key) ?? '')) return true;
@@ -23,7 +23,7 @@ export function mayHoldEmail(attributes: Attributes): boolean {
 }
 
 /** The addresses that a tag's attributes publish. */
-export function emailsInTag(name: string, attributes: Attributes): string[] {
+export function emailsInTag(name: string, attributes: TagAttributes): string[] {
   if (name === 'meta') {
     const subject = ['name', 'property', 'itemprop', 'http-equiv'].map((key) => attributes.get(key)).join();
     return PUBLISHING_META.test(subject) ? emailsInDecoded(attributes.get('content') ?? '') : [];
@@ -68,7 +68,7 @@ function emailsInValue(key: string, value: string): string[] {
 }
 
 // Widgets carry a name and a domain too, so the tag must also say that it is about mail.
-function emailsInParts(domain: string, attributes: Attributes): string[] {
+function emailsInParts(domain: string, attributes: TagAttributes): string[] {
   const local = [...attributes].find(([key]) => LOCAL_ATTRIBUTE.test(key))?.[1];
   const meantAsMail = attributes.has('data-user') || /mail|spam|fuscat/i.test([...attributes].join());
   const suffix = attributes.get('data-tld');
@@ -80,7 +80,7 @@ export class NestedAddress {
   private front = '';
   private back = '';
 
-  open(attributes: Attributes): void {
+  open(attributes: TagAttributes): void {
     for (const [key, value] of attributes) {
       if (!key.startsWith('data-') || this.front.length + this.back.length > MAX_NESTED_CHARS) continue;
       if (/^data-(?:ep-a|content-pre)/.test(key)) this.front += value;

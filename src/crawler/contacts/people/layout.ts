@@ -32,7 +32,7 @@ const NOTICE_HEADING =
 const STREET_AND_TOWN = /^[^\n]{3,40} \d[\d/-]{0,6} ?[a-z]?(?:[\n,]| [·|]) ?(?:[a-z]{1,2}-)?\d{4,5} [a-z]/;
 
 /** Most lines are never looked at, so each is taken apart on first use. */
-export class Line {
+export class OutlineLine {
   readonly isShort: boolean;
   private tidied?: string;
   private found?: NameSpan[];
@@ -57,8 +57,8 @@ export class Line {
 }
 
 /** The lines of a text with the names in them, and what the lines around a name say of it. */
-export class Layout {
-  readonly lines: Line[] = [];
+export class PeopleLayout {
+  readonly lines: OutlineLine[] = [];
   private titlesAreAbove?: boolean;
 
   constructor(
@@ -68,7 +68,7 @@ export class Layout {
   ) {
     let offset = start;
     for (const written of text.split('\n')) {
-      if (HAS_WORDS.test(written)) this.lines.push(new Line(written.slice(0, MAX_LINE_CHARS), offset));
+      if (HAS_WORDS.test(written)) this.lines.push(new OutlineLine(written.slice(0, MAX_LINE_CHARS), offset));
       offset += written.length + 1;
     }
   }

@@ -1,6 +1,6 @@
 import { fold } from '../../wording.js';
 import type { Outline } from '../outline.js';
-import { Layout, type Line } from './layout.js';
+import { type OutlineLine, PeopleLayout } from './layout.js';
 import type { NameSpan } from './names.js';
 import type { OwnName } from './own-name.js';
 import { areListed, isLongAgo, isOutsider, roleAfter, roleAround, roleBefore } from './statements.js';
@@ -34,7 +34,7 @@ export function mentionsIn(text: string, start: number, outline: Outline, ownNam
 }
 
 class MentionReader {
-  private readonly layout: Layout;
+  private readonly layout: PeopleLayout;
   private lowerCaseWords?: Set<string>;
   private spokenOf?: Set<string>;
   private isPractice?: boolean;
@@ -45,7 +45,7 @@ class MentionReader {
     outline: Outline,
     private readonly ownName: OwnName,
   ) {
-    this.layout = new Layout(text, start, outline);
+    this.layout = new PeopleLayout(text, start, outline);
   }
 
   read(cues: number[]): Mention[] {
@@ -58,7 +58,7 @@ class MentionReader {
     });
   }
 
-  private inLine(line: Line, index: number): Mention[] {
+  private inLine(line: OutlineLine, index: number): Mention[] {
     const { text, names } = line;
     const { layout, ownName } = this;
     const mentions: Mention[] = [];
@@ -108,7 +108,7 @@ class MentionReader {
   }
 
   /** The role in what follows a name and goes on with the given name or "I", as in "Ann founded the firm". */
-  private roleToldLater({ name, start, end }: NameSpan, text: string, line: Line): Role | undefined {
+  private roleToldLater({ name, start, end }: NameSpan, text: string, line: OutlineLine): Role | undefined {
     const { ownName } = this;
     const speaks = INTRODUCTION.test(line.text.slice(0, start)) || (line.isShort && line.text.length - end < 2);
     const subjects = [name.split(' ')[0], ...(speaks ? ['I', 'Ich'] : [])];
@@ -128,7 +128,7 @@ class MentionReader {
 
   private impliedRole(
     { profession, name, isEvident, start, end }: NameSpan,
-    line: Line,
+    line: OutlineLine,
     index: number,
   ): Role | undefined {
     if (isEvident && this.layout.opensNotice(index))
@@ -148,7 +148,12 @@ class MentionReader {
   }
 
   /** Whether capitalised words without a common given name are a name all the same. */
-  private isUnusualName({ name, start }: NameSpan, { label, rank }: Role, line: Line, isLabelled: boolean): boolean {
+  private isUnusualName(
+    { name, start }: NameSpan,
+    { label, rank }: Role,
+    line: OutlineLine,
+    isLabelled: boolean,
+  ): boolean {
     const words = name.split(' ');
     this.lowerCaseWords ??= new Set(this.text.match(/(?<= )[a-zß-ž]{4,}(?=[ ,]|\.\s)/g));
     if (!label || words.some((word) => this.lowerCaseWords?.has(word.toLowerCase()))) return false;

@@ -1,12 +1,12 @@
 import type { Reply } from '../../../base/reply.js';
-import { button, type Child, h, icon, labelled } from '../dom.js';
+import { button, type DomChild, h, icon, labelled } from '../dom.js';
 import { openDialog, projectInput, submitButton } from '../page/dialog.js';
 import { JobsPanel } from '../page/jobs.js';
 import { visitProject } from '../page/remembered.js';
 import { isLeadSearch, SearchForm } from '../page/search-form.js';
 import { host, projectUrl } from '../page/server.js';
 import { BRIEF_WAIT_SECS, type ToolCall } from '../view/host.js';
-import { Quote } from '../view/quote.js';
+import { ShownPrice } from '../view/quote.js';
 import type { Subject } from '../view/results.js';
 import { nameOfSearch } from '../words.js';
 import { projectsCard } from './projects.js';
@@ -28,7 +28,7 @@ export function finder(): HTMLElement[] {
   return [h('section', { class: 'card' }, form.element), jobs.cards, projects.element, jobs.history];
 }
 
-function projectAction({ project, total }: Reply, { call }: Subject): Child {
+function projectAction({ project, total }: Reply, { call }: Subject): DomChild {
   if (typeof project === 'string') {
     return h('a', { class: 'button', href: projectUrl(project), 'data-own': true }, 'Open the project', icon('next'));
   }
@@ -39,7 +39,7 @@ function projectAction({ project, total }: Reply, { call }: Subject): Child {
 /** The same search again, which takes what was bought before and adds its leads to the project. */
 function keepInProject({ tool, args: { fresh: _fresh, ...args } }: ToolCall): Promise<void> {
   const name = projectInput(nameOfSearch(args));
-  const quote = new Quote(host);
+  const quote = new ShownPrice(host);
   const call = (): ToolCall => ({ tool, args: { ...args, project: name.value.trim() } });
   name.oninput = () => void quote.show(call()).catch(() => quote.clear());
   name.dispatchEvent(new Event('input'));

@@ -1,16 +1,16 @@
-import { button, type Child, fill, focusKey, focusOn, h, notice, whileBusy } from '../dom.js';
+import { button, type DomChild, fill, focusKey, focusOn, h, notice, whileBusy } from '../dom.js';
 import { plainError } from '../plain-words.js';
 
 interface DialogParts {
   title: string;
-  content: Child;
+  content: DomChild;
   /** The main button. Its label is the caller's to change. */
   submit: HTMLElement;
   /** The dialog stays open if this gives false, or rejects. */
   accept(): Promise<boolean>;
 }
 
-export function submitButton(...label: Child[]): HTMLButtonElement {
+export function submitButton(...label: DomChild[]): HTMLButtonElement {
   return h('button', { type: 'submit', class: 'primary' }, label);
 }
 

@@ -1,6 +1,6 @@
 import { IMPORT_FIELDS } from '../../../leads/import/import-fields.js';
 import { MAX_IMPORT_BYTES, tooManyBytes } from '../../../leads/import/limits.js';
-import { type Child, type Choice, fill, h, icon, labelled, list, notice, refill, select } from '../dom.js';
+import { type Choice, type DomChild, fill, h, icon, labelled, list, notice, refill, select } from '../dom.js';
 import { plainError, plainNotes } from '../plain-words.js';
 import { counted, labelOf } from '../words.js';
 import { openDialog, submitButton } from './dialog.js';
@@ -112,7 +112,7 @@ export async function reviewAndImport(
     }
   }
 
-  function sheetMenu({ sheets: names = [], sheet: chosen }: ImportPreview): Child {
+  function sheetMenu({ sheets: names = [], sheet: chosen }: ImportPreview): DomChild {
     if (names.length < 2) return undefined;
     const menu = select(
       { 'data-key': 'sheet' },
@@ -149,7 +149,7 @@ export async function reviewAndImport(
   return report;
 }
 
-function mappingTable({ columns }: ImportPreview, corrections: Map<string, string>): Child {
+function mappingTable({ columns }: ImportPreview, corrections: Map<string, string>): DomChild {
   const entry = ({ header, field, samples }: ImportPreview['columns'][number]): HTMLElement => {
     const isOffered = FIELD_CHOICES.some(([offered]) => offered === field);
     const choices: Choice[] = isOffered ? FIELD_CHOICES : [...FIELD_CHOICES, [field, labelOf(field)]];

@@ -1,8 +1,8 @@
 import { isObject } from '../../../base/json.js';
 import type { Reply, Row, Status } from '../../../base/reply.js';
-import { button, type Child, h, icon, refill } from '../dom.js';
+import { button, type DomChild, h, icon, refill } from '../dom.js';
 import { ask, parsed, type ToolCall } from '../view/host.js';
-import { ResultsView, type Subject, type Surroundings } from '../view/results.js';
+import { type ResultsContext, ResultsView, type Subject } from '../view/results.js';
 import { STATES } from '../view/states.js';
 import { counted, describeCall, formatTime } from '../words.js';
 import { type Remembered, remembered } from './remembered.js';
@@ -20,11 +20,11 @@ export interface ListedJob {
   call?: ToolCall;
 }
 
-interface JobsParts extends Pick<Surroundings, 'repeats'> {
+interface JobsParts extends Pick<ResultsContext, 'repeats'> {
   /** Without it, the jobs of every project and of none. */
   project?: string;
   /** Controls for a job that has ended. */
-  actions?(reply: Reply, subject: Subject): Child;
+  actions?(reply: Reply, subject: Subject): DomChild;
   onEnd(): void;
 }
 
@@ -109,7 +109,7 @@ export class JobsPanel {
 
   private addView(): ResultsView {
     const { repeats, actions, onEnd } = this.parts;
-    const onDraw = (reply: Reply, subject: Subject): Child => {
+    const onDraw = (reply: Reply, subject: Subject): DomChild => {
       // A call may join a job that already has a card.
       for (const other of this.views.keys())
         if (other !== view && view.jobId && other.jobId === view.jobId) this.remove(other);

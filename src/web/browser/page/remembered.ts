@@ -25,19 +25,19 @@ export function remembered<Value>(where: 'sessionStorage' | 'localStorage', name
 }
 
 /** What the landing page did to a project, for that project's page to show. */
-interface Arrival {
+interface PageArrival {
   imports?: ImportReport[];
   jobId?: string;
 }
 
-const arrival = remembered<Arrival>('sessionStorage', 'arrival');
+const arrival = remembered<PageArrival>('sessionStorage', 'arrival');
 
-export function visitProject(project: string, news: Arrival = {}): void {
+export function visitProject(project: string, news: PageArrival = {}): void {
   arrival.set(news);
   visit(projectUrl(project));
 }
 
-export function takeArrival(): Arrival {
+export function takeArrival(): PageArrival {
   const news = arrival.get() ?? {};
   arrival.set(undefined);
   return news;

@@ -1,7 +1,7 @@
 import { compact } from '../../../base/json.js';
-import { type Child, fill, h, icon, labelled, list, select, ticked, whileBusy } from '../dom.js';
+import { type DomChild, fill, h, icon, labelled, list, select, ticked, whileBusy } from '../dom.js';
 import type { ToolCall } from '../view/host.js';
-import { Quote } from '../view/quote.js';
+import { ShownPrice } from '../view/quote.js';
 import { submitButton } from './dialog.js';
 import { hasApifyToken, host } from './server.js';
 
@@ -17,7 +17,7 @@ interface SearchParts {
   /** The project's name, or the box in which the user may name one. */
   project: string | HTMLInputElement;
   /** Further buttons. */
-  actions?: Child;
+  actions?: DomChild;
   run(call: ToolCall): void;
 }
 
@@ -28,7 +28,7 @@ const numberIn = ({ value }: HTMLInputElement): number | undefined => (value ? N
 /** What and where, with the filters of a lead search, and its price. */
 export class SearchForm {
   readonly element: HTMLFormElement;
-  private readonly quote = new Quote(host);
+  private readonly quote = new ShownPrice(host);
   private readonly understood = h('div', { class: 'sub understood', 'aria-live': 'polite' });
   private typing: number | undefined;
   private isTouched = false;

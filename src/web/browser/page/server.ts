@@ -14,9 +14,9 @@ export function projectUrl(project: string): string {
   return `${root}/projects/${encodeURIComponent(project)}`;
 }
 
-type Query = Record<string, string | number | boolean | undefined>;
+type RouteQuery = Record<string, string | number | boolean | undefined>;
 
-function queryOf(query: Query): URLSearchParams {
+function queryOf(query: RouteQuery): URLSearchParams {
   return new URLSearchParams(Object.entries(compact(query)).map(([name, value]) => [name, String(value)]));
 }
 
@@ -46,7 +46,7 @@ export const host: Host = {
 };
 
 /** A file is no JSON, so it goes to the REST route. */
-export function upload<Answer>(project: string, file: File, query: Query): Promise<Answer> {
+export function upload<Answer>(project: string, file: File, query: RouteQuery): Promise<Answer> {
   const path = `${root}/api/v1/projects/${encodeURIComponent(project)}/leads?${queryOf(query)}`;
   return post(path, file, 'application/octet-stream');
 }

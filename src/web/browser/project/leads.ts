@@ -1,7 +1,7 @@
 import { button, fill, focusKey, focusOn, h, icon, notice } from '../dom.js';
 import { remembered } from '../page/remembered.js';
 import { host } from '../page/server.js';
-import { Explorer, type Position } from '../view/explorer.js';
+import { Explorer, type ViewPosition } from '../view/explorer.js';
 import { Layout, USER_COLUMN } from '../view/layout.js';
 import { type Filter, Rows } from '../view/rows.js';
 import { statusEditor } from '../view/status.js';
@@ -19,7 +19,7 @@ export interface LeadsTable {
 /** A project's leads, to search, edit and download. `recount` reads the project's totals again, after an edit. */
 export function leadsTable(first: ProjectTotals, recount: () => Promise<ProjectTotals | undefined>): LeadsTable {
   const project = first.name;
-  const position = remembered<Position>('sessionStorage', `position in ${project}`);
+  const position = remembered<ViewPosition>('sessionStorage', `position in ${project}`);
   const focused = remembered<string>('sessionStorage', `focus in ${project}`);
   const chosen = remembered<string[]>('localStorage', `columns of ${project}`);
   const heading = h('h2');

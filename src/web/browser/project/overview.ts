@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/json.js';
 import type { Reply } from '../../../base/reply.js';
-import { type Child, h } from '../dom.js';
+import { type DomChild, h } from '../dom.js';
 import { host } from '../page/server.js';
 import { bars, type Counts, chart } from '../view/charts.js';
 import { ask } from '../view/host.js';
@@ -36,7 +36,7 @@ export async function readOverview(project: string): Promise<Overview> {
   return (await ask(host, 'get_project', { project })) as unknown as Overview;
 }
 
-export function totalsCharts({ leads, withWebsite, withEmail, statuses, ratings = [] }: ProjectTotals): Child {
+export function totalsCharts({ leads, withWebsite, withEmail, statuses, ratings = [] }: ProjectTotals): DomChild {
   const contacts: Counts = [
     ['Leads', leads],
     ['With website', withWebsite],

@@ -1,5 +1,5 @@
 import type { Plot } from '../../plot.js';
-import { button, type Child, type Drawer, drawer, failure, fill, h } from '../dom.js';
+import { button, type DomChild, type Drawer, drawer, failure, fill, h } from '../dom.js';
 import { postJson } from '../page/server.js';
 import { plainError } from '../plain-words.js';
 import { condition } from '../view/conditions.js';
@@ -61,7 +61,7 @@ export function plotDrawer(narrow: (conditions: string[]) => void): PlotDrawer {
   };
 }
 
-function picture(plot: Plot, narrow: (conditions: string[]) => void): Child {
+function picture(plot: Plot, narrow: (conditions: string[]) => void): DomChild {
   const { placed, total, towns } = plot;
   if (!placed) return h('p', { class: 'blank' }, 'None of these leads has coordinates.');
   const canvas = dots(plot);
@@ -111,7 +111,7 @@ function dots({ cells, across, down, placed }: Plot): HTMLCanvasElement {
 }
 
 /** The largest towns first, less those whose names would overlap. */
-function townLabels({ towns }: Plot): Child {
+function townLabels({ towns }: Plot): DomChild {
   const isApart = (town: Plot['towns'][number], index: number): boolean =>
     towns
       .slice(0, index)

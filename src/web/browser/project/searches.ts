@@ -3,7 +3,7 @@ import { openDialog, submitButton } from '../page/dialog.js';
 import { host } from '../page/server.js';
 import { plainError } from '../plain-words.js';
 import { ask, type ToolCall } from '../view/host.js';
-import { Quote } from '../view/quote.js';
+import { ShownPrice } from '../view/quote.js';
 import { describeCall, nameOfSearch } from '../words.js';
 import type { SavedSearch } from './overview.js';
 
@@ -68,7 +68,7 @@ export class SavedSearches {
     const { project, refresh, run } = this.parts;
     const { name, tool, savedAt, arguments: args = {} } = search;
     const call = { tool: 'run_saved_search', args: { project, name, savedAt } };
-    const quote = new Quote(host);
+    const quote = new ShownPrice(host);
     const remarks = h('div', { class: 'sub' });
     let isRunning = false;
     const press = async (): Promise<void> => {

@@ -1,5 +1,5 @@
 import type { Funnel } from '../../../base/reply.js';
-import { type Child, h } from '../dom.js';
+import { type DomChild, h } from '../dom.js';
 import { formatNumber, labelOf } from '../words.js';
 
 export type Counts = [label: string, count: number][];
@@ -16,7 +16,7 @@ const LEFT_OUT = new Map(
   }),
 );
 
-export function chart(title: string, ...children: Child[]): HTMLElement {
+export function chart(title: string, ...children: DomChild[]): HTMLElement {
   return h('figure', { class: 'chart' }, h('figcaption', {}, title), children);
 }
 

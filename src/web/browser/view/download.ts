@@ -1,5 +1,5 @@
 import type { PresetName } from '../../../leads/export/formats.js';
-import { button, type Child, type Choice, fill, h, icon, list, notice, select } from '../dom.js';
+import { button, type Choice, type DomChild, fill, h, icon, list, notice, select } from '../dom.js';
 import { plainError, plainNotes } from '../plain-words.js';
 import { counted } from '../words.js';
 import { ask, type Host } from './host.js';
@@ -59,6 +59,6 @@ export function downloadControl({ host, presets, shownRows, messages }: Download
 }
 
 /** A host may refuse to open a link, so the address is there to be copied too. */
-function address(place: string): Child {
+function address(place: string): DomChild {
   return h('span', { class: 'address' }, webLink(place, place) ?? place);
 }

@@ -18,7 +18,7 @@ const LEAST_TABLE_PX = 620;
 const CARD_LINES = 7;
 
 /** Where the user is among the rows. */
-export interface Position extends Filter {
+export interface ViewPosition extends Filter {
   search?: string;
   offset?: number;
 }
@@ -28,17 +28,17 @@ export interface ExplorerParts {
   layout: Layout;
   /** The rows to start from. */
   rows: Rows;
-  position?: Position;
+  position?: ViewPosition;
   editor?: RowEditor;
   drawers?: Drawer[];
   /** Called whenever a page has been drawn. */
-  onDraw(rows: Rows, position: Position): void;
+  onDraw(rows: Rows, position: ViewPosition): void;
 }
 
 /** The table with its search, filters, sorting, paging and download. The server does each, over all the rows. */
 export class Explorer {
   readonly element: HTMLElement;
-  private position: Position;
+  private position: ViewPosition;
   /** What has been asked for, and what is on show. They differ while a reading is under way or has failed. */
   private wanted: Rows;
   private shown: { rows: Rows; page: Row[]; offset: number };
@@ -134,7 +134,7 @@ export class Explorer {
   }
 
   /** One filter cannot hold both "any of these" and "all of those", so the former gives way. */
-  private withoutAlternatives(): Position {
+  private withoutAlternatives(): ViewPosition {
     return this.position.match ? { where: [], match: undefined } : {};
   }
 
@@ -152,7 +152,7 @@ export class Explorer {
   }
 
   /** Any change but that of the offset leads to the first page. */
-  private move(change: Position): Promise<void> {
+  private move(change: ViewPosition): Promise<void> {
     this.position = { ...this.position, offset: 0, ...change };
     const { where = [], match, sort, search = '' } = this.position;
     const filter: Filter = compact({ where: [...where, ...searchConditions(search)], match, sort });
@@ -169,7 +169,7 @@ export class Explorer {
     return this.loading;
   }
 
-  private async load(rows: Rows, position: Position): Promise<void> {
+  private async load(rows: Rows, position: ViewPosition): Promise<void> {
     this.body.ariaBusy = 'true';
     try {
       const { offset, rows: page } = await rows.page(position.offset ?? 0);

@@ -18,7 +18,7 @@ interface OtherRows {
   holds(row: Row): boolean;
 }
 
-export interface Kind {
+export interface RowView {
   nouns: Nouns;
   /** The most useful first, since a narrow table leaves out the last. */
   columns: (KindColumn | string)[];
@@ -34,7 +34,7 @@ const having = (field: string, ...nouns: Nouns): OtherRows => ({
 
 const UNREAD_PAGES = having('error', 'page not read', 'pages not read');
 const CONTACT: KindColumn = { field: 'contactName', under: ['contactRole'] };
-const BUSINESS_COLUMNS: Kind['columns'] = [
+const BUSINESS_COLUMNS: RowView['columns'] = [
   { field: 'name', link: 'url', under: ['closed', 'category', 'address'] },
   { field: 'emails', under: ['emailCheck'] },
   'phone',
@@ -45,7 +45,7 @@ const BUSINESS_COLUMNS: Kind['columns'] = [
   'notes',
 ];
 
-export const KINDS: Record<RowKind, Kind> = {
+export const KINDS: Record<RowKind, RowView> = {
   lead: { nouns: ['lead'], columns: BUSINESS_COLUMNS },
   business: { nouns: ['business', 'businesses'], columns: BUSINESS_COLUMNS },
   company: {
@@ -121,4 +121,4 @@ export const KINDS: Record<RowKind, Kind> = {
 };
 
 /** An Actor's own rows, of which nothing may be assumed. */
-export const ANY_ROWS: Kind = { nouns: ['row'], columns: [] };
+export const ANY_ROWS: RowView = { nouns: ['row'], columns: [] };

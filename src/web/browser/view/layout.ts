@@ -1,7 +1,7 @@
 import { isObject } from '../../../base/json.js';
 import type { Row, RowKind } from '../../../base/reply.js';
 import { labelAmong } from '../words.js';
-import { ANY_ROWS, KINDS, type Kind, type KindColumn } from './kinds.js';
+import { ANY_ROWS, KINDS, type KindColumn, type RowView } from './kinds.js';
 import { valueAt } from './values.js';
 
 const MOST_RAW_COLUMNS = 12;
@@ -23,7 +23,7 @@ export function fieldsOf(row: Row): string[] {
 
 /** Which columns a table has. It only ever gains fields, so that paging and searching do not shuffle them. */
 export class Layout {
-  readonly kind: Kind;
+  readonly kind: RowView;
   /** The user's choice, in place of the kind's columns. */
   chosen: string[] | undefined;
   private readonly own: KindColumn[];

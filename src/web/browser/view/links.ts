@@ -1,11 +1,11 @@
-import { type Child, h } from '../dom.js';
+import { type DomChild, h } from '../dom.js';
 
 const EMAIL = /^[^\s@<>,;:"]+@[\p{L}\d.-]+\.\p{L}{2,}$/u;
 const PHONE = /^\+?[\d\s().-]{6,24}$/;
 const BARE_SITE = /^[\p{L}\d-]+(\.[\p{L}\d-]+)*\.\p{L}{2,}(\/\S*)?$/u;
 
 // Every link in the view is made here, and its scheme is either written here or checked to be http or https.
-function anchor(href: string, text: Child): HTMLElement {
+function anchor(href: string, text: DomChild): HTMLElement {
   return h(
     'a',
     {
@@ -19,7 +19,7 @@ function anchor(href: string, text: Child): HTMLElement {
 }
 
 /** Without `text` it shows the parsed address, so a host that hides behind a user name is seen for what it is. */
-export function webLink(address: unknown, text?: Child): HTMLElement | undefined {
+export function webLink(address: unknown, text?: DomChild): HTMLElement | undefined {
   if (typeof address !== 'string' || !/^https?:\/\/\S+$/i.test(address) || !URL.canParse(address)) return undefined;
   const { href, host, pathname } = new URL(address);
   const link = anchor(href, text || `${host.replace(/^www\./, '')}${pathname.replace(/\/$/, '')}`);

@@ -3,7 +3,7 @@ import { formatNumber } from '../words.js';
 
 const STEPS = ['first', 'previous', 'next', 'last'] as const;
 
-type Step = (typeof STEPS)[number];
+type PagerStep = (typeof STEPS)[number];
 
 export interface Pager {
   /** Goes above the table, so that the keyboard need not pass every row to reach it. */
@@ -16,12 +16,12 @@ export interface Pager {
 export function createPager(pageSize: number, goTo: (offset: number) => Promise<void>): Pager {
   const range = h('span', { role: 'status' });
   const offsets = { first: 0, previous: 0, next: 0, last: 0 };
-  const stepButton = (step: Step): [Step, HTMLElement] => {
+  const stepButton = (step: PagerStep): [PagerStep, HTMLElement] => {
     const attributes = { class: 'square', 'aria-label': `Go to the ${step} page`, 'data-key': `${step} page` };
     return [step, button(attributes, () => void goTo(offsets[step]), icon(step))];
   };
   const above = new Map(STEPS.map(stepButton));
-  const returnButton = (step: Step, label: string): [Step, HTMLElement] => {
+  const returnButton = (step: PagerStep, label: string): [PagerStep, HTMLElement] => {
     const turnPage = async (): Promise<void> => {
       await goTo(offsets[step]);
       above.get(step)?.focus({ preventScroll: true });

@@ -6,7 +6,7 @@ import { mostUsd, priceWords, totalUsd } from './cost.js';
 import { ask, type Host, type ToolCall } from './host.js';
 
 /** The price of a call, and the check that no call is made for more than its user has been shown. */
-export class Quote {
+export class ShownPrice {
   readonly price = h('span', { class: 'price', 'aria-live': 'polite' });
   /** Why the call was not made. */
   readonly objection = h('div');
@@ -59,7 +59,7 @@ export class Quote {
 
 /** A button with its price. It appears once the price is known, so a call that cannot be priced has none. */
 export function pricedButton(host: Host, label: string, call: ToolCall, run: (call: ToolCall) => void): HTMLElement {
-  const quote = new Quote(host);
+  const quote = new ShownPrice(host);
   const element = h('div', { class: 'offer' });
   const press = async (): Promise<void> => {
     if (await quote.allows(call)) run(call);

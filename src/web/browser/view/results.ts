@@ -1,6 +1,6 @@
 import type { Reply, RowKind } from '../../../base/reply.js';
-import { pause } from '../../../base/waiting.js';
-import { button, type Child, failure, fill, h, notice } from '../dom.js';
+import { pause } from '../../../base/time.js';
+import { button, type DomChild, failure, fill, h, notice } from '../dom.js';
 import { plainError } from '../plain-words.js';
 import { describeArguments } from '../words.js';
 import { funnelChart } from './charts.js';
@@ -30,9 +30,9 @@ export interface Subject {
 }
 
 /** What a page adds to the view. */
-export interface Surroundings {
+export interface ResultsContext {
   /** Called for each state that is drawn. It gives controls to put beside the heading. */
-  onDraw?(reply: Reply, subject: Subject): Child;
+  onDraw?(reply: Reply, subject: Subject): DomChild;
   /** True for rows that the page shows elsewhere, so that their table is folded away. */
   repeats?(kind: RowKind | undefined): boolean;
 }
@@ -79,7 +79,7 @@ export class ResultsView {
 
   constructor(
     private readonly host: Host,
-    private readonly surroundings: Surroundings = {},
+    private readonly surroundings: ResultsContext = {},
   ) {}
 
   focus(): void {
@@ -213,7 +213,7 @@ export class ResultsView {
     ];
     const table = rows && this.explorer(rows, kind, reply);
     const offer = status !== 'running' && this.offer(reply);
-    const chartRow = (...children: Child[]): HTMLElement => h('div', { class: 'charts' }, children);
+    const chartRow = (...children: DomChild[]): HTMLElement => h('div', { class: 'charts' }, children);
     const [remarks, notes] = remarksOf(reply);
     if (table && isRepeated) {
       const isPaid = cost && (mostUsd(cost) > 0 || cost.provisional);

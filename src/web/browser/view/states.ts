@@ -1,10 +1,10 @@
 import type { Reply, Status } from '../../../base/reply.js';
-import { type Child, h, list, notice } from '../dom.js';
+import { type DomChild, h, list, notice } from '../dom.js';
 import { plainError, plainNotes } from '../plain-words.js';
 import { counted } from '../words.js';
 import { bar } from './charts.js';
 import type { Host } from './host.js';
-import type { Kind } from './kinds.js';
+import type { RowView } from './kinds.js';
 import { countRows, type Rows } from './rows.js';
 
 type Look = [badge: string, tone: string, heading: string];
@@ -31,7 +31,7 @@ export function lookOf({ status, cancelling, funnel }: Reply): Look {
   return status === 'empty' && funnel?.known ? ['Empty', '', 'Nothing new'] : STATES[status];
 }
 
-export function progressOf({ progress, jobId, cancelling }: Reply): Child {
+export function progressOf({ progress, jobId, cancelling }: Reply): DomChild {
   const unreported = jobId ? 'Gathering rows. They appear here when the job ends.' : 'Starting…';
   const { message = unreported, done = 0, total } = progress ?? {};
   const pending = 'The cancel is pending. The job may spend until its run has stopped, and the rows bought are kept.';
@@ -42,7 +42,7 @@ export function progressOf({ progress, jobId, cancelling }: Reply): Child {
 }
 
 /** What a reply has to say besides its rows: what must be seen, and the notes that can be folded away. */
-export function remarksOf(reply: Reply): [open: Child, folded?: Child] {
+export function remarksOf(reply: Reply): [open: DomChild, folded?: DomChild] {
   const { status, error, total, jobId, funnel, cancelling, reused } = reply;
   const said = [reply.actorMessages ?? []].flat().map((message) => `The scraper said: “${message}”`);
   const notes = [...plainNotes(reply.notes), ...said];
@@ -69,7 +69,7 @@ export function remarksOf(reply: Reply): [open: Child, folded?: Child] {
 }
 
 /** What the rows are, and how many: "4 plans, 2 pages not read". It asks the server only if it must. */
-export async function headingOf(host: Host, rows: Rows, { nouns, others = [] }: Kind): Promise<string> {
+export async function headingOf(host: Host, rows: Rows, { nouns, others = [] }: RowView): Promise<string> {
   const [one, many = `${one}s`] = nouns;
   if (rows.filter.where) {
     return others.length

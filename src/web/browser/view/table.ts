@@ -1,5 +1,5 @@
 import type { Row, RowKind } from '../../../base/reply.js';
-import { button, type Child, h, icon } from '../dom.js';
+import { button, type DomChild, h, icon } from '../dom.js';
 import { labelOf } from '../words.js';
 import { fieldTerm } from './conditions.js';
 import { fieldsOf, type ShownColumn } from './layout.js';
@@ -9,9 +9,9 @@ import { showField, valueAt } from './values.js';
 /** How rows can be changed where they are shown. */
 export interface RowEditor {
   /** What stands in a cell in place of its value, if anything does. */
-  control(row: Row, field: string): Child;
+  control(row: Row, field: string): DomChild;
   /** Shown with a row's details. */
-  actions?(row: Row): Child;
+  actions?(row: Row): DomChild;
   /** Brings a page of rows up to date before it is drawn. */
   refresh?(rows: Row[]): Promise<void>;
 }
@@ -59,7 +59,7 @@ function header(column: ShownColumn, { sort, sortBy }: TableParts): HTMLElement 
   );
 }
 
-function tableRows(row: Row, number: number, parts: TableParts): Child {
+function tableRows(row: Row, number: number, parts: TableParts): DomChild {
   const { columns, opened, editor, kind } = parts;
   const details = (): HTMLElement =>
     h(
@@ -93,7 +93,7 @@ function tableRows(row: Row, number: number, parts: TableParts): Child {
   return [element, opened.has(number) && details()];
 }
 
-function cell({ field, link, under = [] }: ShownColumn, row: Row, kind: RowKind | undefined): Child {
+function cell({ field, link, under = [] }: ShownColumn, row: Row, kind: RowKind | undefined): DomChild {
   const value = showField(row, field, kind, field === 'emailCheck' ? 'details' : 'cell');
   const linked = link && typeof value === 'string' && webLink(row[link], value);
   const small = under.map((part) => valueAt(row, part) !== undefined && showField(row, part, kind, 'cell'));
@@ -109,7 +109,7 @@ function cell({ field, link, under = [] }: ShownColumn, row: Row, kind: RowKind 
 }
 
 function allFields(row: Row, kind: RowKind | undefined): HTMLElement {
-  const entry = (field: string): Child => [
+  const entry = (field: string): DomChild => [
     h('dt', {}, labelOf(field)),
     h('dd', {}, showField(row, field, kind, 'details')),
   ];

@@ -1,13 +1,13 @@
 import { isObject } from '../../../base/json.js';
 import type { Row, RowKind } from '../../../base/reply.js';
-import { type Child, h } from '../dom.js';
+import { type DomChild, h } from '../dom.js';
 import { formatNumber, labelOf } from '../words.js';
 import { emailLink, phoneLink, siteLink, webLink } from './links.js';
 
 /** A cell cuts a long list short, and says only what is worth a glance. A row's details say everything. */
 export type Extent = 'cell' | 'details';
 
-type Presenter = (value: unknown, row: Row, extent: Extent) => Child;
+type Presenter = (value: unknown, row: Row, extent: Extent) => DomChild;
 
 const ITEMS_IN_A_CELL = 2;
 const WORDS = new Map([
@@ -29,7 +29,7 @@ const COUNTS = /^(views|likes|comments|shares|saves|score|followers|employees|su
 
 const wordFor = (code: unknown): string => WORDS.get(String(code)) ?? labelOf(String(code));
 const badge = (tone: string, text: string): HTMLElement => h('span', { class: `badge ${tone}` }, text);
-const eachOf = (value: unknown, show: (item: unknown) => Child): Child =>
+const eachOf = (value: unknown, show: (item: unknown) => DomChild): DomChild =>
   h('span', { class: 'inline' }, [value].flat().map(show));
 
 /** For the fields of Leadline's own rows, whose meaning is known. */
@@ -64,7 +64,7 @@ export function valueAt(row: Row, field: string): unknown {
 }
 
 /** A field of a row for the eye. Without a kind, or in a user's own column, a value is shown as it is. */
-export function showField(row: Row, field: string, kind: RowKind | undefined, extent: Extent): Child {
+export function showField(row: Row, field: string, kind: RowKind | undefined, extent: Extent): DomChild {
   const value = valueAt(row, field);
   if (!kind || field.startsWith('extra.')) return showAsItIs(value, extent);
   if (value === undefined) return standIn(row, field, kind);
@@ -76,14 +76,14 @@ export function showField(row: Row, field: string, kind: RowKind | undefined, ex
 }
 
 /** What a cell says when its row has no such value. */
-function standIn(row: Row, field: string, kind: RowKind): Child {
+function standIn(row: Row, field: string, kind: RowKind): DomChild {
   if (field === 'title' && kind === 'post' && row.type === 'comment') return 'Comment';
   if (field === 'title' && kind === 'video') return showAsItIs(row.text ?? 'Video', 'cell');
   if (field !== 'price') return undefined;
   return row.plan && !String(row.change).startsWith('removed') ? 'On request' : showAsItIs(row.priceText, 'cell');
 }
 
-function showNumber(value: number, field: string, row: Row): Child {
+function showNumber(value: number, field: string, row: Row): DomChild {
   if (field === 'price' && typeof row.priceText === 'string') return row.priceText;
   if (/^price$|Price$/.test(field)) return showPrice(value, row);
   if (/rating$/i.test(field)) {
@@ -93,7 +93,7 @@ function showNumber(value: number, field: string, row: Row): Child {
   return COUNTS.test(field) ? formatNumber(value) : String(value);
 }
 
-function showAsItIs(value: unknown, extent: Extent, link?: (text: string) => Child): Child {
+function showAsItIs(value: unknown, extent: Extent, link?: (text: string) => DomChild): DomChild {
   if (value === undefined || value === null) return undefined;
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   if (typeof value === 'string') {
@@ -111,7 +111,7 @@ function showAsItIs(value: unknown, extent: Extent, link?: (text: string) => Chi
   ];
 }
 
-function showPrice(amount: number, { currency, period, perSeat }: Row): Child {
+function showPrice(amount: number, { currency, period, perSeat }: Row): DomChild {
   const isCode = typeof currency === 'string' && /^[A-Z]{3}$/.test(currency);
   const digits = { minimumFractionDigits: Number.isInteger(amount) ? 0 : 2, maximumFractionDigits: 10 };
   const price = amount.toLocaleString('en-US', { ...digits, ...(isCode && { style: 'currency', currency }) });

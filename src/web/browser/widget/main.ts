@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../../base/json.js';
 import type { Reply } from '../../../base/reply.js';
-import { pause } from '../../../base/waiting.js';
+import { pause } from '../../../base/time.js';
 import { button, fill, h, ignoreRepeatedPresses, notice } from '../dom.js';
 import type { Host } from '../view/host.js';
 import { ResultsView } from '../view/results.js';

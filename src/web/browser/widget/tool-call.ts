@@ -1,6 +1,6 @@
 import { compact, isObject, type JsonObject } from '../../../base/json.js';
 import { type Reply, STATUSES } from '../../../base/reply.js';
-import { pause } from '../../../base/waiting.js';
+import { pause } from '../../../base/time.js';
 import { type Host, parsed, type ToolCall } from '../view/host.js';
 import type { Subject } from '../view/results.js';
 import { describeArguments } from '../words.js';
