@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-const patience = { testTimeout: 90_000, hookTimeout: 60_000 };
+// Loading the SDKs and the source anew for each file would take a sixth of the run.
+const shared = { testTimeout: 90_000, hookTimeout: 60_000, isolate: false };
 
 export default defineConfig({
   test: {
@@ -8,8 +9,8 @@ export default defineConfig({
     // Most tests wait on a server process, so more workers than cores shortens the run.
     maxWorkers: 4,
     projects: [
-      { test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/browser/**'], ...patience } },
-      { test: { name: 'browser', include: ['test/browser/**/*.test.ts'], ...patience } },
+      { test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/browser/**'], ...shared } },
+      { test: { name: 'browser', include: ['test/browser/**/*.test.ts'], ...shared } },
     ],
   },
 });

@@ -38,7 +38,7 @@ export function withSiteContacts(business: Business, site: SiteContacts, whole =
 
 /** The addresses known before that still stand. The site's replace an earlier reading's, and precede the source's. */
 function standingEmails(business: Business, { status, emails, outsiders }: SiteContacts): string[] {
-  const areFromEarlierReading = !!business.siteStatus && business.source !== 'overture';
+  const areFromEarlierReading = !!business.contactPage && business.source !== 'overture';
   if (emails.length && areFromEarlierReading) return [];
   const parked = status === 'parked' && readSiteAddress(business.website ?? '');
   return (business.emails ?? []).filter(
