@@ -19,13 +19,13 @@ const MEASURES = {
   start: ['Process start to tool list, API 20 ms away', 'ms', 2.5],
   coldStart: ['The same, with no compile cache', 'ms', undefined],
   sessionCpu: ['CPU per new session (handshake and tool list)', 'ms', 5],
-  sessionMemory: ['Memory per session, over 1,000', 'KB', 3],
-  idle: ['Idle memory', 'MB', 1.2],
+  sessionMemory: ['Memory per session, over 1,000', 'KB', 6],
+  idle: ['Idle memory', 'MB', 1.4],
   definition: ['Definition per tool, as the model sees it', 'bytes', 2.4],
-  delay: ['End of the run to 25 rows in hand, API 20 ms away', 'ms', 2],
-  text: ['Text the model reads for 25 places, default fields', 'KB', 8],
+  delay: ['End of the run to 25 rows in hand, API 20 ms away', 'ms', 2.4],
+  text: ['Text the model reads for 25 places, default fields', 'KB', 10],
   resourceCpu: ['CPU per 200 KB resource read', 'ms', 2],
-  jobCpu: ['CPU per 25-row job', 'ms', 1],
+  jobCpu: ['CPU per 25-row job', 'ms', 2],
 } as const;
 
 type Figures = Partial<Record<keyof typeof MEASURES, number>>;

@@ -36,7 +36,7 @@ export async function xlsxImport(world: World, size: number) {
 
 export async function editedRows(world: World, size: number) {
   const project = await world.newProject(size);
-  return { project, rows: (await world.leadIds(project, size)).map((id) => ({ id, notes: world.inputs.text(80) })) };
+  return { project, rows: (await world.leadIds(project, size)).map((id) => ({ id, notes: world.inputs.slug() })) };
 }
 
 export const DATA_CASES: Case[] = [

@@ -43,6 +43,15 @@ export class Excerpt {
     }
   }
 
+  /** The rows that are at these places, in this order. It is empty if one of them did not fit. */
+  reordered(places: number[]): Excerpt {
+    const excerpt = new Excerpt(this.window);
+    if (!places.every((place) => this.lines.has(place))) return excerpt;
+    for (const [to, from] of places.entries()) excerpt.lines.set(to, this.lines.get(from) ?? '');
+    excerpt.characters = this.characters;
+    return excerpt;
+  }
+
   /** Whether it has all of that page, of a result with `total` rows. */
   holds(page: Window, total: number): boolean {
     const lines = this.linesOf(page);

@@ -51,9 +51,9 @@ export class RowSelector {
     this.sorts = !!this.order;
   }
 
-  /** Whether the rows kept so far are the result so far, in its order. */
+  /** Whether every row kept so far is in the result. */
   get isSettled(): boolean {
-    return !this.sorts && this.unsettled.size === 0;
+    return this.unsettled.size === 0;
   }
 
   /** False for a row that is certainly left out. The others are kept, and numbered from 0 in the order offered. */

@@ -5,11 +5,11 @@ import { Excerpt, type Window } from './excerpt.js';
 import type { RowShape } from './fields.js';
 import type { RowSelector } from './filter.js';
 
-const READ_AHEAD_CHARACTERS = 16_000_000;
+const READ_AHEAD = { limit: Number.POSITIVE_INFINITY, characters: 16_000_000 };
 const KEPT_CHARACTERS = 24_000_000;
 const KEPT_FOR_MS = 5 * 60_000;
 const SMALL_SORT_ROWS = 20_000;
-const LARGE_SORT_MB = 50;
+const LARGE_SORT_MB = 70;
 const UNSELECTED = -1;
 
 export interface RowSource extends RowShape {
@@ -55,7 +55,7 @@ export async function selectPage(
 ): Promise<SelectedPage> {
   const key = source.version && `${source.version} ${query}`;
   // Most readers stop at the first page, but one who asks for a later page usually goes on.
-  const ahead = key && window.offset > 0 && { limit: Number.POSITIVE_INFINITY, characters: READ_AHEAD_CHARACTERS };
+  const ahead = key && window.offset > 0 && READ_AHEAD;
   const wanted = { ...window, ...ahead };
   const selection =
     (key && selections.get(key)) || (await inTurn(source, filter, () => select(source, filter, wanted)));
@@ -81,14 +81,16 @@ function inTurn<T>(
 }
 
 async function select(source: RowSource, filter: RowSelector, wanted: Window): Promise<KeptOrder> {
-  const excerpt = new Excerpt(wanted);
+  // Any row may come first in a sort, so they are all kept while they fit, which spares a second reading.
+  const everything = { ...wanted, offset: 0, ...READ_AHEAD };
+  const offered = new Excerpt(filter.sorts ? everything : wanted);
   const kept: number[] = [];
   let scanned = 0;
   for await (const batch of source.read(0)) {
     for (const row of batch) {
       const index = scanned++;
       if (!filter.offer(row)) continue;
-      if (filter.isSettled) excerpt.offer(kept.length, row);
+      if (filter.sorts || filter.isSettled) offered.offer(kept.length, row);
       kept.push(index);
     }
   }
@@ -96,6 +98,7 @@ async function select(source: RowSource, filter: RowSelector, wanted: Window): P
   const places = new Int32Array(scanned).fill(UNSELECTED);
   for (const [place, number] of chosen.entries()) places[kept[number] ?? UNSELECTED] = place;
   const total = chosen.length;
+  const excerpt = filter.sorts ? offered.reordered(chosen) : offered;
   return { places, total, notes: [...(source.notes?.() ?? []), ...filter.notes(total)], excerpt };
 }
 

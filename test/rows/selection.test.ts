@@ -46,7 +46,7 @@ it('gives any page of any query, in any order of asking, as a reader without a m
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
-it.each([{}, { where: ['rank>10'] }, { sort: '-rank' }])('reads %j to its end in three passes', async (query) => {
+it.each([{}, { where: ['rank>10'] }, { sort: '-rank' }])('reads %j to its end in two passes', async (query) => {
   const rows = rowsOf(Array.from({ length: 600 }, (_, index) => (index * 17) % 40));
   const source = sourceOf(rows, { knowsTotal: false });
   const items = [];
@@ -57,7 +57,7 @@ it.each([{}, { where: ['rank>10'] }, { sort: '-rank' }])('reads %j to its end in
   }
   const matching = rows.filter(({ rank }) => !query.where || rank > 10);
   expect(items).toEqual(query.sort ? matching.toSorted((a, b) => b.rank - a.rank) : matching);
-  expect(source.rowsRead).toBeLessThanOrEqual(3 * rows.length);
+  expect(source.rowsRead).toBeLessThanOrEqual(2 * rows.length);
 });
 
 it('keeps just the first rows that pass its size, whatever order they come in', () => {
