@@ -5,6 +5,9 @@ import { runInNewContext } from 'node:vm';
 
 /** What a 512 MB run can spare beside the idle process, its caches and the calls that take no turn. */
 export const HEAVY_WORK_MB = 200;
+const FIRST_SLAB_BYTES = 2 ** 20;
+/** glibc keeps freed blocks of up to 32 MB for itself, where the heap cannot use them. */
+const SLAB_BYTES = 33 * 2 ** 20;
 const ITEMS_PER_TURN = 2000;
 
 /** Megabytes that are lent in the order in which they were asked for. Whoever asks for more than all runs alone. */
@@ -58,13 +61,14 @@ const TIGHT_GROWTH_PERCENT = 25;
 
 const letHeapGrowBy = (percent: number): void => setFlagsFromString(`--heap-growing-percent=${percent}`);
 
-let collect: (() => void) | undefined;
+let collect: ((options: object) => void) | undefined;
 
-/** V8 does not know the run's limit, and would let the largest work start on top of what the last one left. */
+/** V8 does not know the run's limit, and would let the largest work and its neighbours pile on each other's garbage. */
 function collectGarbage(): void {
   if (!collect) setFlagsFromString('--expose-gc');
-  collect ??= runInNewContext('gc') as () => void;
-  collect();
+  collect ??= runInNewContext('gc') as (options: object) => void;
+  // On Node 24 only this flavour gives the emptied pages back, which buffers cannot otherwise use.
+  collect({ type: 'major', flavor: 'last-resort' });
 }
 
 const heavyWork = new Allowance(HEAVY_WORK_MB);
@@ -87,10 +91,30 @@ export async function withMemory<T>(megabytes: number, work: () => Promise<T>, s
     return await turns.run(turn, work);
   } finally {
     turn.isOver = true;
-    if (takesAll) letHeapGrowBy(USUAL_GROWTH_PERCENT);
+    if (takesAll) {
+      collectGarbage();
+      letHeapGrowBy(USUAL_GROWTH_PERCENT);
+    }
     giveBack();
     // Before Node 24, tracking turns slows every promise in the process.
     if (heavyWork.isIdle) turns.disable();
+  }
+}
+
+/** Keeps much text as UTF-8 outside the heap. Once it is let go, the memory goes back to the system. */
+export class TextSlabs {
+  private slab = Buffer.allocUnsafeSlow(FIRST_SLAB_BYTES);
+  private used = 0;
+
+  add(text: string): Buffer {
+    const bytes = Buffer.byteLength(text);
+    if (this.used + bytes > this.slab.length) {
+      this.slab = Buffer.allocUnsafeSlow(Math.max(bytes, SLAB_BYTES));
+      this.used = 0;
+    }
+    const start = this.used;
+    this.used += this.slab.write(text, start);
+    return this.slab.subarray(start, this.used);
   }
 }
 

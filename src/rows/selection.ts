@@ -9,7 +9,7 @@ const READ_AHEAD = { limit: Number.POSITIVE_INFINITY, characters: 16_000_000 };
 const KEPT_CHARACTERS = 24_000_000;
 const KEPT_FOR_MS = 5 * 60_000;
 const SMALL_SORT_ROWS = 20_000;
-const LARGE_SORT_MB = 70;
+const LARGE_SORT_MB = 50;
 const UNSELECTED = -1;
 
 export interface RowSource extends RowShape {
@@ -81,8 +81,8 @@ function inTurn<T>(
 }
 
 async function select(source: RowSource, filter: RowSelector, wanted: Window): Promise<KeptOrder> {
-  // Any row may come first in a sort, so they are all kept while they fit, which spares a second reading.
-  const everything = { ...wanted, offset: 0, ...READ_AHEAD };
+  // Any row may come first in a sort, so a small one keeps them all, which spares a second reading.
+  const everything = { ...wanted, ...READ_AHEAD, offset: 0, limit: SMALL_SORT_ROWS };
   const offered = new Excerpt(filter.sorts ? everything : wanted);
   const kept: number[] = [];
   let scanned = 0;

@@ -1,3 +1,4 @@
+import { TextSlabs } from '../../base/memory.js';
 import { MAX_IMPORT_COLUMNS, MAX_IMPORT_ROWS, MAX_TITLE_ROWS, tooManyColumns, tooManyRows } from './limits.js';
 
 export interface TextRow {
@@ -28,8 +29,9 @@ class PackedRow implements TextRow {
   constructor(
     readonly number: number,
     cells: string[],
+    readonly slabs: TextSlabs,
   ) {
-    this.packed = Buffer.from(cells.join('\0'));
+    this.packed = slabs.add(cells.join('\0'));
   }
 
   get cells(): string[] {
@@ -37,7 +39,7 @@ class PackedRow implements TextRow {
   }
 
   set cells(cells: string[]) {
-    this.packed = Buffer.from(cells.join('\0'));
+    this.packed = this.slabs.add(cells.join('\0'));
   }
 }
 
@@ -59,7 +61,9 @@ export function addRow(rows: TextRow[], number: number, cells: string[]): TextRo
   if (width === 0) return undefined;
   if (width > MAX_IMPORT_COLUMNS) throw tooManyColumns();
   if (rows.length > MAX_IMPORT_ROWS + 2 * MAX_TITLE_ROWS) throw tooManyRows();
-  const row = new PackedRow(number, width < cells.length ? cells.slice(0, width) : cells);
+  const [first] = rows;
+  const slabs = first instanceof PackedRow ? first.slabs : new TextSlabs();
+  const row = new PackedRow(number, width < cells.length ? cells.slice(0, width) : cells, slabs);
   rows.push(row);
   return row;
 }

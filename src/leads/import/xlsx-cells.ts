@@ -1,3 +1,4 @@
+import { TextSlabs } from '../../base/memory.js';
 import { unescapeCellText } from '../export/xlsx-text.js';
 import { MAX_IMPORT_COLUMNS, overLimit, tooManyColumns } from './limits.js';
 import { addRow, type TextRow } from './tab.js';
@@ -15,6 +16,7 @@ export interface Workbook {
 
 /** The texts that cells point to. As strings, a million of them would take three times the memory. */
 export class SharedStrings {
+  private readonly slabs = new TextSlabs();
   private readonly blocks: Buffer[] = [];
   /** Where each text ends in its block. */
   private readonly ends: number[] = [];
@@ -26,7 +28,7 @@ export class SharedStrings {
     if (this.characters > MAX_CHARACTERS) throw overLimit('60 million characters of text in a workbook');
     this.ends.push(this.startOf(this.ends.length) + Buffer.byteLength(text));
     if (this.latest.push(text.toWellFormed()) < STRINGS_PER_BLOCK) return;
-    this.blocks.push(Buffer.from(this.latest.join('')));
+    this.blocks.push(this.slabs.add(this.latest.join('')));
     this.latest = [];
   }
 
