@@ -143,3 +143,19 @@ it('finishes the running job of format 1 unasked, and keeps and serves the rows 
     await old.options.apify.close();
   }
 });
+
+it('counts a run in the day when it started, though the machine slept after reserving for it', async () => {
+  const { apify, serve } = await openAccount({ speed: 20, standby: true });
+  const server = await serve();
+  const stop = apify.intercept(({ json }) => {
+    if (!json?.uniqueKey?.startsWith('ledger.')) return undefined;
+    stop();
+    return { before: () => apify.clock.leap([server.pid]), delayMs: 1000 };
+  });
+  await server.call(MAPS, search());
+  await apify.waitForRun();
+  const { callAll } = await server.connect();
+  const spent = async () => (await callAll(MAPS, search())).cost?.dayUsd;
+  await expect.poll(spent, PATIENTLY).toBeGreaterThan(0.1);
+  expect(apify.runs).toHaveLength(1);
+});

@@ -158,7 +158,7 @@ function judge(
   const at = apifyClock.now();
   const until = at + START_ALLOWANCE_MS + timeoutSecs * 1000 + DAY_MS;
   const held = books.holds[id];
-  if (held) return { postings: [{ kind: 'hold', hold: { ...held, until } }], result: held };
+  if (held) return { postings: [{ kind: 'hold', hold: { ...held, until } }], result: { ...held, until } };
 
   const feeUsd = books.holds[feeKey(job.id)] ? 0 : job.feeUsd;
   const roomUsd = roundUsd(roomIn(job.limits, usedBy(books, job, atCap)) - feeUsd);

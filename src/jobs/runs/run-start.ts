@@ -4,7 +4,7 @@ import { ApifyError } from '../../apify/api.js';
 import { apifyClock } from '../../apify/clock.js';
 import { startRun } from '../../apify/runs.js';
 import { LeadlineError, OutageError } from '../../base/errors.js';
-import { pause } from '../../base/time.js';
+import { DAY_MS, pause } from '../../base/time.js';
 import type { RunSpec } from '../kind.js';
 import type { Hold } from '../money/books.js';
 import { withinShare } from '../money/estimate.js';
@@ -55,7 +55,9 @@ async function propose(
     if (!hold || cancel.signal.aborted) return { proposal: { kind: 'cancelled' }, hold };
     work.settler.tended.add(key);
     const at = apifyClock.now();
-    const sendBy = at + SEND_WITHIN_MS * Math.min(attempt, 12);
+    // A machine that slept since reserving must reserve again: the hold covers no run that starts later than this.
+    const lastCoveredStart = hold.until - DAY_MS - timeoutSecs * 1000;
+    const sendBy = Math.min(at + SEND_WITHIN_MS * Math.min(attempt, 12), lastCoveredStart);
     const { nonce: holdNonce, capUsd } = hold;
     return { proposal: { kind: 'start', nonce: randomUUID(), holdNonce, capUsd, timeoutSecs, at, sendBy }, hold };
   } catch (error) {
