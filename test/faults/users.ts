@@ -6,6 +6,7 @@ import { belongsTo, type Workload } from './workload.js';
 
 /** Long enough for a cost to settle and a late fee or start to show. */
 export const QUIET_MS = 14_000;
+const CHARGE_TRIES_MS = 70_000;
 
 export interface Scene {
   schedule: Schedule;
@@ -91,7 +92,11 @@ export async function visit(scene: Scene, { after, ask, quit }: Visit): Promise<
   const { cluster, schedule, journal, workload } = scene;
   journal.note(`after ${after}`);
   if (after === '20 minutes') await cluster.stopFor(20 * 60_000);
-  if (after === 'two days' || after === 'a week') await cluster.twoDaysOn();
+  if (after === 'two days' || after === 'a week') {
+    // A laptop can sleep in the middle of anything, but a Standby run cannot sleep between two tries of a charge.
+    if (cluster.mode === 'standby') await cluster.apify.clock.sleep(CHARGE_TRIES_MS);
+    await cluster.twoDaysOn();
+  }
   if (after === 'a week') {
     await lookIn(scene);
     await cluster.stopFor(6 * 86_400_000);
